@@ -1,0 +1,1 @@
+"""One module per chapter: the general, validated versions of what its notebook builds."""

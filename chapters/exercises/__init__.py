@@ -1,0 +1,1 @@
+"""One module per chapter, each listing its exercises in `EXERCISES`."""

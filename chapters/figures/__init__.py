@@ -1,0 +1,1 @@
+"""One module per chapter: the drawing code that its notebook keeps out of sight."""

@@ -1,0 +1,1 @@
+"""Loaders for the data sets that ship with the book. The present chapters generate their own data."""

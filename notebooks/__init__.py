@@ -1,0 +1,1 @@
+"""The book: one executed notebook per chapter."""
