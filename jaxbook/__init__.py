@@ -1,0 +1,30 @@
+"""A JAX textbook in notebooks, with importable helpers and exercises that answer back.
+
+Importing this package loads neither JAX nor matplotlib: each name is imported on first use.
+"""
+
+import importlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .checking import check, exercises, hint, solution
+
+__all__ = ["check", "exercises", "hint", "solution"]
+
+# A wheel holds chapters, data and notebooks inside this package. A checkout holds them beside it.
+_package = Path(__file__).resolve().parent
+if not (_package / "chapters").is_dir():
+    __path__.append(str(_package.parent))
+
+
+def __getattr__(name: str) -> Any:
+    if name in __all__:
+        return getattr(importlib.import_module(".checking", __name__), name)
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version("jaxbook")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

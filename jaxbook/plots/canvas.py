@@ -1,0 +1,55 @@
+"""A drawing surface whose text scales with its shapes, so that a diagram fits any `ax`."""
+
+from functools import lru_cache
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
+from matplotlib.textpath import TextToPath
+
+from .style import INK
+
+_INCHES_PER_UNIT = 0.44
+_WIDEST = 9.0  # Inches: about the width of a notebook's output area.
+
+
+def canvas(ax: Axes | None, width: float, height: float) -> Axes:
+    """A blank `ax` of this many square units, with y running down the page."""
+    margin = 0.15
+    if ax is None:
+        import matplotlib.pyplot as plt  # Importing it picks a backend, so wait until one is needed.
+
+        scale = min(_INCHES_PER_UNIT, _WIDEST / (width + 2 * margin))
+        size = (round(scale * (width + 2 * margin), 1), round(scale * (height + 2 * margin), 1))
+        ax = plt.figure(figsize=size, layout="none").add_axes((0, 0, 1, 1))
+    ax.set(xlim=(-margin, width + margin), ylim=(height + margin, -margin), aspect="equal")
+    ax.set_axis_off()
+    return ax
+
+
+class _ScaledText(Text):
+    height = 1.0
+
+    def draw(self, renderer: RendererBase) -> None:
+        (_, top), (_, bottom) = self.get_transform().transform([(0, 0), (0, self.height)])
+        self.set_fontsize(abs(bottom - top) / renderer.points_to_pixels(1.0))
+        super().draw(renderer)
+
+
+def write(ax: Axes, x: float, y: float, text: str, height: float, **style: Any) -> None:
+    """Write plain text, centred on (x, y), in letters `height` units tall."""
+    style = {"ha": "center", "va": "center", "color": INK, "parse_math": False, **style}
+    artist = _ScaledText(x, y, text, transform=ax.transData, clip_on=False, in_layout=False, **style)
+    artist.height = height
+    ax.add_artist(artist)
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str, height: float) -> float:
+    """How many units wide `write` makes this text."""
+    font = FontProperties(size=100)
+    measure = TextToPath().get_text_width_height_descent
+    widths = [measure(line, font, ismath=False)[0] for line in text.splitlines() if line]
+    return 1.04 * height * max(widths, default=0.0) / 100
