@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
@@ -60,12 +61,24 @@ def plot_arrays(*rows: Sequence[Panel | str], ax: Axes | None = None) -> Axes:
     """Draw rows of panels to one scale, with any strings, such as "→", written between them."""
     if not rows or not all(rows):
         raise ValueError('Give at least one row, such as [Panel(x), "→", Panel(y)], and no empty one.')
+    return _draw_rows(rows, ax)
+
+
+def draw_offscreen(*rows: Sequence[Panel | str]) -> Figure:
+    """As `plot_arrays`, on a figure that pyplot neither shows nor keeps."""
+    figure = Figure(layout="none")
+    _draw_rows(rows, figure)
+    return figure
+
+
+def _draw_rows(rows: Sequence[Sequence[Panel | str]], target: Axes | Figure | None) -> Axes:
     table = [[_Words(item) if isinstance(item, str) else _Grid(item) for item in row] for row in rows]
     columns = range(max(map(len, table)))
     widths = [max(row[column].width for row in table if column < len(row)) for column in columns]
     aboves = [max(item.above for item in row) for row in table]
     belows = [max(item.below for item in row) for row in table]
-    ax = canvas(ax, sum(widths) + _GAP * (len(widths) - 1), sum(aboves + belows) + _GAP * (len(table) - 1))
+    height = sum(aboves + belows) + _GAP * (len(table) - 1)
+    ax = canvas(target, sum(widths) + _GAP * (len(widths) - 1), height)
     y = 0.0
     for row, above, below in zip(table, aboves, belows, strict=True):
         x = 0.0

@@ -5,6 +5,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.textpath import TextToPath
@@ -15,15 +16,20 @@ _INCHES_PER_UNIT = 0.44
 _WIDEST = 9.0  # Inches: about the width of a notebook's output area.
 
 
-def canvas(ax: Axes | None, width: float, height: float) -> Axes:
-    """A blank `ax` of this many square units, with y running down the page."""
+def canvas(ax: Axes | Figure | None, width: float, height: float) -> Axes:
+    """A blank `ax` of this many square units, with y running down the page.
+
+    Given an empty figure, or nothing, it sizes a figure to fit.
+    """
     margin = 0.15
     if ax is None:
         import matplotlib.pyplot as plt  # Importing it picks a backend, so wait until one is needed.
 
+        ax = plt.figure(layout="none")
+    if isinstance(ax, Figure):
         scale = min(_INCHES_PER_UNIT, _WIDEST / (width + 2 * margin))
-        size = (round(scale * (width + 2 * margin), 1), round(scale * (height + 2 * margin), 1))
-        ax = plt.figure(figsize=size, layout="none").add_axes((0, 0, 1, 1))
+        ax.set_size_inches(round(scale * (width + 2 * margin), 1), round(scale * (height + 2 * margin), 1))
+        ax = ax.add_axes((0, 0, 1, 1))
     ax.set(xlim=(-margin, width + margin), ylim=(height + margin, -margin), aspect="equal")
     ax.set_axis_off()
     return ax

@@ -1,0 +1,155 @@
+"""Word what went wrong with an answer."""
+
+import sysconfig
+import textwrap
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+
+from ..errors import summarise_error
+
+
+class Failure(Exception):
+    """The first thing wrong with an answer: a headline, the evidence, and what to think about."""
+
+    def __init__(
+        self,
+        headline: str,
+        *details: str,
+        arrays: tuple[np.ndarray, np.ndarray, np.ndarray | None] | None = None,
+    ) -> None:
+        super().__init__("\n\n".join(part for part in (headline, *details) if part))
+        self.headline = headline
+        self.arrays = arrays  # Expected, actual, and the mask of wrong entries.
+
+
+def require(condition: Any, message: str) -> None:
+    """Inside a technique's test, fail the answer with this message unless the condition holds."""
+    if not condition:
+        raise Failure(message)
+
+
+@contextmanager
+def blame_answer(subject: str, evidence: str = "") -> Iterator[None]:
+    """Turn whatever the block raises into a Failure that says `subject` raised it."""
+    try:
+        yield
+    except (Failure, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # An answer may call exit().
+        line = _learners_line(error)
+        raise Failure(
+            f"{subject} raised {summarise_error(error)}",
+            f"The error came from this line:\n\n    {line}" if line else "",
+            f"The input was:\n\n{evidence}" if evidence else "",
+            _advice(error),
+        ) from error
+
+
+def listing(values: dict[str, str]) -> str:
+    """Indented `name = value` lines, with values of several lines kept aligned."""
+    width = max(map(len, values), default=0)
+    margin = " " * (width + 7)
+    rows = (f"    {name:{width}} = {textwrap.indent(text, margin).lstrip()}" for name, text in values.items())
+    return "\n".join(rows)
+
+
+def describe(value: Any) -> str:
+    """A value as a reader would like to see it: small arrays in full, large ones by their corners."""
+    if isinstance(value, np.ndarray | np.generic | jax.Array):
+        array = np.asarray(value)
+        if array.size == 0:
+            return f"an empty array of shape {array.shape}"
+        digits: Any = {"float_kind": lambda number: f"{number + 0.0:.6g}"}
+        text = np.array2string(array, 80, separator=", ", threshold=48, edgeitems=2, formatter=digits)
+        return f"{text}, shape {array.shape}" if array.size > 48 else text
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {describe(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        items = ", ".join(map(describe, value))
+        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+    return f"{value:.6g}" if isinstance(value, float) and not value.is_integer() else repr(value)
+
+
+def kind_of(value: Any) -> str:
+    """What sort of thing a value is, with its article."""
+    if value is None:
+        return "None"
+    if isinstance(value, np.ndarray | jax.Array):
+        return f"an array of shape {value.shape}"
+    if isinstance(value, list | tuple):
+        return f"a {type(value).__name__} of {len(value)} item{'s' * (len(value) != 1)}"
+    if callable(value):
+        return "a class" if isinstance(value, type) else "a function"
+    name = type(value).__name__
+    return f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
+
+
+def _learners_line(error: BaseException) -> str:
+    package = Path(__file__).resolve().parents[1]
+    folders = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
+    folders += [str(Path(jax.__file__).parent), str(package), str(package.parent / "chapters")]
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.line for frame in frames if frame.line and not frame.filename.startswith(tuple(folders))]
+    return lines[-1] if lines else ""
+
+
+_TRACED = "While JAX traces a function, each array is a stand-in with a shape and a dtype, but no values."
+
+# The first match wins, so subclasses come before their parents.
+_ADVICE: list[tuple[type[BaseException], str, str]] = [
+    (
+        jax.errors.TracerBoolConversionError,
+        "",
+        f"{_TRACED} So `if`, `while`, `and`, `or`, `min` and `max` cannot look at it. Choose between "
+        "values with `jnp.where`, and combine conditions with `&` and `|`.",
+    ),
+    (
+        jax.errors.TracerArrayConversionError,
+        "",
+        f"{_TRACED} So NumPy cannot use it. Is there an `np.` that should be `jnp.`, or a NumPy array "
+        "indexed by a JAX one?",
+    ),
+    (
+        jax.errors.TracerIntegerConversionError,
+        "",
+        f"{_TRACED} So it cannot be given to `range`, or index a Python list. Can you use the whole "
+        "array at once, or take the number from a shape?",
+    ),
+    (
+        jax.errors.ConcretizationTypeError,
+        "",
+        f"{_TRACED} So it cannot become a Python number, or decide the shape of a result. Look for "
+        "`int`, `float`, `.item()`, or a function whose result's size depends on the values.",
+    ),
+    (
+        jax.errors.NonConcreteBooleanIndexError,
+        "",
+        "The length of `x[mask]` depends on the mask's values, and JAX needs every shape while it "
+        "traces. Keep the shape, and neutralise the unwanted entries with `jnp.where`.",
+    ),
+    (
+        IndexError,
+        "static",
+        "A slice's bounds decide its length, so they cannot be traced values. Index with an array of "
+        "positions, such as `x[start + jnp.arange(length)]`, or use `jax.lax.dynamic_slice`.",
+    ),
+    (TypeError, "immutable", "`x.at[i].set(v)` returns an updated copy, which you must keep."),
+    (
+        ValueError,
+        "vmap got inconsistent sizes",
+        "Which arguments hold a batch? `in_axes` is None for the rest.",
+    ),
+    (NameError, "", "Is the name spelt right, and have you run the cell that defines or imports it?"),
+    (RecursionError, "", "Does the function call itself with no case that stops it?"),
+]
+
+
+def _advice(error: BaseException) -> str:
+    matches = (text for kind, words, text in _ADVICE if isinstance(error, kind) and words in str(error))
+    return next(matches, "")

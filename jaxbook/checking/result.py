@@ -1,0 +1,78 @@
+"""The outcome of a check, and how it shows itself in a terminal and in Jupyter."""
+
+import base64
+import html
+import io
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+Status = Literal["passed", "failed", "not started"]
+
+MARKS: dict[Status, str] = {"passed": "✓", "failed": "✗", "not started": "○"}
+_COLOURS: dict[Status, str] = {"passed": "#009E73", "failed": "#D55E00", "not started": "#8A8A8A"}
+_MOST_CELLS_DRAWN = 64
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """What `check` found. It is true only if the answer passed."""
+
+    name: str
+    status: Status
+    message: str
+    _arrays: tuple[np.ndarray, np.ndarray, np.ndarray | None] | None = field(default=None, compare=False)
+
+    @property
+    def passed(self) -> bool:
+        """Whether the answer met every rule."""
+        return self.status == "passed"
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        gap = "\n\n" if self.status == "failed" else " "
+        return f"{MARKS[self.status]} {self.name}: {self.status}.{gap}{self.message}"
+
+    def _repr_html_(self) -> str:
+        heading = f"<b>{MARKS[self.status]} {html.escape(self.name)}: {self.status}</b>"
+        paragraphs = "".join(map(_paragraph, self.message.split("\n\n")))
+        style = f"border-left: 4px solid {_COLOURS[self.status]}; padding: 0.3em 0.8em"
+        # The classes keep MathJax away from dollar signs in a learner's error message.
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">'
+            f"{heading}{paragraphs}{self._picture()}</div>"
+        )
+
+    def _picture(self) -> str:
+        if self._arrays is None:
+            return ""
+        expected, actual, wrong = self._arrays
+        sizes = expected.size, actual.size
+        if min(sizes) == 0 or not 1 < max(sizes) <= _MOST_CELLS_DRAWN or max(expected.ndim, actual.ndim) > 3:
+            return ""
+        from ..plots import BLUE, RED, Panel  # Only a failure pays for loading matplotlib.
+        from ..plots.arrays import draw_offscreen
+
+        colours = RED if wrong is None else np.where(wrong, RED, BLUE)
+        figure = draw_offscreen(
+            [
+                Panel(expected, "expected", colours=BLUE, highlight=wrong, show_indices=True),
+                Panel(actual, "returned", colours=colours, highlight=wrong, show_indices=True),
+            ]
+        )
+        image = io.BytesIO()
+        figure.savefig(image, format="png", dpi=100, facecolor="white")
+        data = base64.b64encode(image.getvalue()).decode()
+        alt = "The expected array beside the returned one, with any wrong entries outlined"
+        return f'<img alt="{alt}" style="max-width: 100%" src="data:image/png;base64,{data}">'
+
+
+def _paragraph(text: str) -> str:
+    escaped = html.escape(text)
+    if text.startswith("    "):
+        return f'<pre style="margin: 0.4em 0">{escaped}</pre>'
+    return '<p style="margin: 0.4em 0">' + re.sub(r"`([^`]+)`", r"<code>\1</code>", escaped) + "</p>"

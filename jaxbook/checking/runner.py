@@ -1,0 +1,84 @@
+"""Run an exercise's checks on an answer."""
+
+import inspect
+from typing import Any
+
+import jax
+import numpy as np
+
+from .catalogue import find_exercise
+from .exercise import Exercise
+from .feedback import Failure, blame_answer, kind_of
+from .result import Result
+from .snippets import define
+from .starters import fingerprint, is_blank
+
+
+def check(name: str | Exercise, answer: Any) -> Result:
+    """Test an answer's values and technique, and report the first thing wrong.
+
+    A wrong answer never raises; an unknown name does. Checking clears JAX's compilation caches.
+    """
+    exercise = find_exercise(name)
+    starter = define(exercise.starter, exercise.name)
+    looks_untouched = fingerprint(answer) == fingerprint(starter)
+    if looks_untouched and is_blank(starter):
+        return not_started(exercise)
+    failure = _first_failure(exercise, answer, starter)
+    if failure is None:
+        return Result(exercise.name, "passed", f'Compare yours with `solution("{exercise.name}")`.')
+    if looks_untouched:
+        # Bytecode shows neither a decorator's options nor an edited helper, but the outcome does.
+        original = _first_failure(exercise, starter, starter)
+        if original and original.headline == failure.headline:
+            return not_started(exercise)
+    return Result(exercise.name, "failed", str(failure), failure.arrays)
+
+
+def not_started(exercise: Exercise) -> Result:
+    """The result for an untouched starter."""
+    message = f'Edit the starter and run it again. For a nudge, run `hint("{exercise.name}")`.'
+    return Result(exercise.name, "not started", message)
+
+
+def _first_failure(exercise: Exercise, answer: Any, starter: Any) -> Failure | None:
+    rng = np.random.default_rng(0)
+    jax.clear_caches()  # A jitted answer would otherwise keep the old version of a redefined helper.
+    try:
+        _test_signature(exercise.name, answer, starter)
+        with jax.default_matmul_precision("highest"):  # A GPU's default would exceed the tolerances.
+            for values in exercise.values:
+                values.test(exercise.name, answer, rng)
+            for technique in exercise.techniques:
+                with blame_answer(f"On the rule “{technique.rule.rstrip('.')}”, `{exercise.name}`"):
+                    technique.test(answer, rng)
+    except Failure as failure:
+        return failure
+    return None
+
+
+def _test_signature(name: str, answer: Any, starter: Any) -> None:
+    if not callable(answer):
+        raise Failure(
+            f"`check` needs {kind_of(starter)}, but was given {kind_of(answer)}.",
+            f'Pass it without calling it: `check("{name}", {name})`.',
+        )
+    try:
+        given, wanted = inspect.signature(answer), inspect.signature(starter)
+    except (TypeError, ValueError):  # Some built-in callables keep their signature to themselves.
+        return
+    required = [
+        parameter.name
+        for parameter in wanted.parameters.values()
+        if parameter.kind == parameter.POSITIONAL_OR_KEYWORD and parameter.default is parameter.empty
+    ]
+    if len(required) < len(wanted.parameters) or not required:
+        return  # The starter does not settle how the answer is called.
+    try:
+        given.bind(*required)
+    except TypeError:
+        raise Failure(
+            f"`{name}` will be called as `{name}({', '.join(required)})`, "
+            f"but its signature is `{name}{given}`.",
+            "Keep the starter's parameters, in their order.",
+        ) from None

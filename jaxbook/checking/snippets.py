@@ -1,0 +1,36 @@
+"""The pieces of source code that an exercise carries: its starter and its solutions."""
+
+import ast
+import inspect
+import sys
+import types
+from typing import Any
+
+_USUAL_IMPORTS = {"jax": "import jax", "jnp": "import jax.numpy as jnp", "np": "import numpy as np"}
+
+
+def complete(code: str) -> str:
+    """The code dedented, and headed by whichever of the imports of jax, jnp and np it lacks."""
+    code = inspect.cleandoc("\n" + code)
+    used = {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+    lines = code.splitlines()
+    missing = [line for name, line in _USUAL_IMPORTS.items() if name in used and line not in lines]
+    if not missing:
+        return code
+    gap = "\n" if code.startswith(("import ", "from ")) else "\n\n\n"
+    return "\n".join(missing) + gap + code
+
+
+def fresh_namespace() -> dict[str, Any]:
+    """The globals of a new, empty module. Dataclasses need to find it in `sys.modules`."""
+    module = sys.modules["jaxbook_answer"] = types.ModuleType("jaxbook_answer")
+    return vars(module)
+
+
+def define(code: str, name: str) -> Any:
+    """Run the code by itself, and return what it binds to `name`."""
+    namespace = fresh_namespace()
+    exec(compile(code, f"<{name}>", "exec"), namespace)
+    if name not in namespace:
+        raise ValueError(f"This code should define {name!r}, but does not:\n{code}")
+    return namespace[name]

@@ -1,0 +1,45 @@
+"""Recognise an exercise's starter by its bytecode, so that comments and layout do not count."""
+
+import dis
+import inspect
+from types import CodeType, FunctionType
+from typing import Any
+
+# These depend on whether the code was compiled together with its imports, as a cell may not be.
+_INCIDENTAL = {"PUSH_NULL", "NOP", "EXTENDED_ARG", "RESUME"}
+_JUMPS = {*dis.hasjrel, *dis.hasjabs}
+
+
+def fingerprint(thing: Any) -> Any:
+    """A value that is equal for two functions or classes that were written alike."""
+    if isinstance(thing, type):
+        members = {name: member for name, member in vars(thing).items() if callable(member)}
+        return list(inspect.get_annotations(thing)), {name: fingerprint(m) for name, m in members.items()}
+    if wrapped := getattr(thing, "__wrapped__", None):
+        return type(thing).__name__, fingerprint(wrapped)
+    if isinstance(thing, FunctionType):
+        code = thing.__code__
+        return code.co_varnames[: code.co_argcount], _instructions(code)
+    return type(thing).__name__
+
+
+def is_blank(thing: Any) -> bool:
+    """Whether this is a function with nothing in it but `...`, `pass` or a docstring."""
+
+    def blank() -> None: ...
+
+    return isinstance(thing, FunctionType) and _instructions(thing.__code__) == _instructions(blank.__code__)
+
+
+def _instructions(code: CodeType) -> list[tuple[str, Any]]:
+    return [
+        (instruction.opname.replace("LOAD_METHOD", "LOAD_ATTR"), _operand(instruction))
+        for instruction in dis.get_instructions(code)
+        if instruction.opname not in _INCIDENTAL
+    ]
+
+
+def _operand(instruction: dis.Instruction) -> Any:
+    if isinstance(instruction.argval, CodeType):
+        return _instructions(instruction.argval)
+    return None if instruction.opcode in _JUMPS else repr(instruction.argval)

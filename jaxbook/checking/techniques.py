@@ -1,0 +1,111 @@
+"""Check how an answer works, by reading its traced program and never its source."""
+
+import functools
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import jax
+import numpy as np
+
+from ..programs import Program, measure_jaxpr
+from .feedback import Failure
+
+# Small first, so that a Python loop is caught before it is slow to trace. Large last, since at
+# small sizes a loop over chunks looks vectorised. Tracing allocates nothing.
+_SIZES = (4, 13, 101, 1009, 50021)
+
+ArgsOfSize = Callable[[int], Sequence[Any]]
+Call = Callable[..., Any] | None
+
+
+@dataclass(frozen=True)
+class Technique:
+    """A sentence for the statement, and `test(answer, rng)`, which enforces it with `require`."""
+
+    rule: str
+    test: Callable[[Any, np.random.Generator], None]
+
+
+def floats(*shape: int) -> jax.ShapeDtypeStruct:
+    """A stand-in for a float array: a shape to trace with, and no data."""
+    return jax.ShapeDtypeStruct(shape, jax.dtypes.canonicalize_dtype(float))
+
+
+def ints(*shape: int) -> jax.ShapeDtypeStruct:
+    """A stand-in for an integer array."""
+    return jax.ShapeDtypeStruct(shape, jax.dtypes.canonicalize_dtype(int))
+
+
+def constant_size(over: str, args: ArgsOfSize, *, call: Call = None, think: str = "") -> Technique:
+    """The program must not grow with the number of `over`, a plural noun. A compiled loop passes.
+
+    `args(n)` gives the arguments for n of them. `call(answer, *args)` can supply static ones.
+    """
+    return Technique(
+        f"The number of operations does not grow with the number of {over}.",
+        lambda answer, _: _test_growth(answer, over, args, call, think, compiled_loop_allowed=True),
+    )
+
+
+def no_loop(over: str, args: ArgsOfSize, *, call: Call = None, think: str = "") -> Technique:
+    """As `constant_size`, and no `scan`, `lax.map` or `while_loop` may step through them either."""
+    return Technique(
+        f"It has no Python loop or sequential JAX loop over the {over}.",
+        lambda answer, _: _test_growth(answer, over, args, call, think, compiled_loop_allowed=False),
+    )
+
+
+def no_large_intermediate(
+    what: str, args: Callable[[], Sequence[Any]], *, elements: int, call: Call = None, think: str = ""
+) -> Technique:
+    """Traced with `args()`, no array may have `elements` entries or more. `what` names such an array."""
+
+    def test(answer: Any, _: np.random.Generator) -> None:
+        operations = _trace(answer, args(), call).operations
+        shape = max((s for op in operations for s in op.inputs + op.outputs), key=math.prod, default=())
+        if math.prod(shape) >= elements:
+            raise Failure(
+                f"The values are right, but the program builds {what}.",
+                f"On a large input it makes an array of shape {shape}, with {math.prod(shape):,} entries.",
+                think,
+            )
+
+    return Technique(f"It never builds {what}.", test)
+
+
+def _trace(answer: Any, args: Sequence[Any], call: Call) -> Program:
+    return measure_jaxpr(functools.partial(call, answer) if call else lambda *xs: answer(*xs), *args)
+
+
+def _test_growth(
+    answer: Any, over: str, args: ArgsOfSize, call: Call, think: str, compiled_loop_allowed: bool
+) -> None:
+    few = _SIZES[0]
+    small = _trace(answer, args(few), call)
+    for many in _SIZES[1:]:
+        large = _trace(answer, args(many), call)
+        # The slack admits JAX's own special cases for small shapes, and a binary search's few steps.
+        if large.size > 2 * small.size + 10:
+            raise Failure(
+                f"The values are right, but the program grows with the number of {over}: "
+                f"{small.size:,} operations for {few}, and {large.size:,} for {many:,}.",
+                "JAX records every pass of a Python loop, or of an unrolled one, and must compile them all.",
+                think,
+            )
+        if compiled_loop_allowed:
+            continue
+        if large.loop_steps is None or small.loop_steps is None:
+            raise Failure(
+                "The values are right, but the program has a sequential loop whose length depends on the data.",
+                think,
+            )
+        if large.loop_steps > 2 * small.loop_steps + 20:
+            raise Failure(
+                f"The values are right, but the program steps through the {over} in a sequential loop: "
+                f"{large.loop_steps:,} steps for {many:,} {over}.",
+                "`lax.map`, `scan`, `fori_loop` and `while_loop` are compiled, but each step still waits "
+                "for the one before.",
+                think,
+            )

@@ -1,0 +1,182 @@
+"""Check an answer's values against a slow, obvious NumPy reference."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import tree
+
+from ..programs import measure_jaxpr
+from .comparing import Difference, compare
+from .feedback import Failure, blame_answer, describe, listing
+
+
+@dataclass(frozen=True)
+class Arg:
+    """An argument that differs for the answer and the reference, such as a BCOO and its dense form."""
+
+    for_answer: Any
+    for_reference: Any
+    text: str = ""
+    """How feedback shows it. By default, as the reference sees it."""
+
+
+class Case:
+    """One input, as named arguments in the order that they are passed.
+
+    Floats are rounded to float32. The answer gets JAX arrays, and the reference gets the same
+    numbers in float64. `think` is shown if the answer fails on this case.
+    """
+
+    def __init__(self, *, think: str = "", **args: Any) -> None:
+        self.think = think
+        self.args = {
+            name: arg if isinstance(arg, Arg) else tree.map(_round, arg) for name, arg in args.items()
+        }
+
+    def for_answer(self) -> dict[str, Any]:
+        """Fresh arguments, so that an answer that donates or alters them harms no later call."""
+        return {n: a.for_answer if isinstance(a, Arg) else tree.map(_to_jax, a) for n, a in self.args.items()}
+
+    def for_reference(self) -> list[Any]:
+        """Copies, since a reference may work in place."""
+        return [
+            tree.map(_copy, arg.for_reference if isinstance(arg, Arg) else arg) for arg in self.args.values()
+        ]
+
+    def shown(self) -> dict[str, str]:
+        """The text of each argument."""
+        return {
+            name: (arg.text or describe(arg.for_reference)) if isinstance(arg, Arg) else describe(arg)
+            for name, arg in self.args.items()
+        }
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A known wrong reading of the task, and what to tell someone whose result matches it."""
+
+    reference: Callable[..., Any]
+    message: str
+
+
+@dataclass(frozen=True)
+class Values:
+    """Inputs from a seed, and the reference that says what each should give."""
+
+    cases: Callable[[np.random.Generator], Iterable[Case]]
+    """Smallest first, because feedback shows the first that fails."""
+    reference: Callable[..., Any]
+    """Returns numbers or arrays, tuples or dicts of them, or a SciPy sparse array to ask for a BCOO."""
+    _: KW_ONLY
+    call: Callable[..., Any] | None = None
+    """`call(answer, *args)` gives the result, if that is not `answer(*args)`."""
+    shown: str = ""
+    """How feedback names that result, such as `nth_derivative(f, n)(x)`."""
+    rule: str = ""
+    """A sentence for the statement, if these values need one of their own."""
+    jit: bool = True
+    static: Sequence[str] = ()
+    """The arguments that are not traced under `jit`. Functions and strings never are."""
+    rtol: float = 1e-4
+    atol: float = 1e-5
+    """Integers and booleans are compared exactly, whatever the tolerances."""
+    think: str = ""
+    """Shown after a failure that neither the case nor a mistake explains."""
+    mistakes: Sequence[Mistake] = ()
+
+    @property
+    def rules(self) -> list[str]:
+        """What these checks demand, in sentences."""
+        limits = {"relative": self.rtol, "absolute": self.atol}
+        within = " plus ".join(f"{limit:g} {kind}" for kind, limit in limits.items() if limit)
+        rules = [self.rule, f"Values are right to within {within}." if within else "Values are exact."]
+        if self.jit:
+            static = (
+                f" with {' and '.join(f'`{name}`' for name in self.static)} static" if self.static else ""
+            )
+            rules.append(f"It works under `jit`{static}, without callbacks to Python.")
+        return [rule for rule in rules if rule]
+
+    def test(self, name: str, answer: Any, rng: np.random.Generator) -> None:
+        """Raise a Failure for the first case that the answer gets wrong."""
+        subject = f"`{self.shown or name}`"
+        cases = list(self.cases(rng))
+        if not cases:
+            raise ValueError(f"A `Values` of {name!r} has no cases, so any answer would pass it.")
+        # Outside jit, JAX compiles each operation for each shape. One case that way is enough.
+        for case in cases[:1] if self.jit else cases:
+            self._test_case(subject, answer, case, jit=False)
+        if not self.jit:
+            return
+        for index, case in enumerate(cases):
+            try:
+                self._test_case(f"Under `jit`, {subject}", answer, case, jit=True)
+            except Failure:
+                # A wrong value matters more than jit, and should not be blamed on it.
+                for later in cases[max(index, 1) :]:
+                    self._test_case(subject, answer, later, jit=False)
+                raise
+
+    def _test_case(self, subject: str, answer: Any, case: Case, jit: bool) -> None:
+        expected = self.reference(*case.for_reference())
+        with blame_answer(subject, listing(case.shown())):
+            actual = jax.block_until_ready(self._run(subject, answer, case.for_answer(), jit))
+            difference = compare(actual, expected, self.rtol, self.atol)
+        if difference:
+            raise self._failure(subject, case, actual, difference)
+
+    def _run(self, subject: str, answer: Any, args: dict[str, Any], jit: bool) -> Any:
+        def call(traced: dict[str, Any]) -> Any:
+            values = {**args, **traced}.values()
+            return self.call(answer, *values) if self.call else answer(*values)
+
+        if not jit:
+            return call({})
+        fixed = {name for name, arg in args.items() if callable(arg) or isinstance(arg, str)}
+        traced = {name: arg for name, arg in args.items() if name not in fixed.union(self.static)}
+        compiled = jax.jit(call)
+        if {"pure_callback", "io_callback"} & set(measure_jaxpr(compiled, traced).primitives):
+            raise Failure(
+                f"{subject} calls back to Python.",
+                "JAX can neither compile nor transform what a callback does. Use JAX operations throughout.",
+            )
+        return compiled(traced)
+
+    def _failure(self, subject: str, case: Case, actual: Any, difference: Difference) -> Failure:
+        headline = f"{subject} {difference.complaint}"
+        if difference.expected is None or difference.actual is None:
+            return Failure(headline, listing(case.shown()), difference.advice or self.think)
+        results = {"expected": describe(difference.expected), "returned": describe(difference.actual)}
+        recognised = (mistake.message for mistake in self.mistakes if self._matches(mistake, case, actual))
+        return Failure(
+            headline,
+            listing(case.shown() | results),
+            next(recognised, case.think or self.think),
+            arrays=(difference.expected, difference.actual, difference.wrong),
+        )
+
+    def _matches(self, mistake: Mistake, case: Case, actual: Any) -> bool:
+        try:
+            with np.errstate(all="ignore"):
+                mistaken = mistake.reference(*case.for_reference())
+        except (ValueError, IndexError):  # A wrong reading need not make sense for every shape.
+            return False
+        return compare(actual, mistaken, self.rtol, self.atol) is None
+
+
+def _round(leaf: Any) -> Any:
+    if isinstance(leaf, np.ndarray | np.generic) and leaf.dtype.kind == "f":
+        return leaf.astype(np.float32).astype(np.float64)
+    return float(np.float32(leaf)) if isinstance(leaf, float) else leaf
+
+
+def _to_jax(leaf: Any) -> Any:
+    return jnp.array(leaf) if isinstance(leaf, np.ndarray | np.generic) else leaf
+
+
+def _copy(leaf: Any) -> Any:
+    return leaf.copy() if isinstance(leaf, np.ndarray) else leaf
