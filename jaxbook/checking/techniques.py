@@ -98,7 +98,7 @@ def _test_growth(
             continue
         if large.loop_steps is None or small.loop_steps is None:
             raise Failure(
-                "The values are right, but the program has a sequential loop whose length depends on the data.",
+                "The values are right, but the program has a sequential loop of unknown length.",
                 think,
             )
         if large.loop_steps > 2 * small.loop_steps + 20:

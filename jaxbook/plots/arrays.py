@@ -66,7 +66,8 @@ def plot_arrays(*rows: Sequence[Panel | str], ax: Axes | None = None) -> Axes:
 
 def draw_offscreen(*rows: Sequence[Panel | str]) -> Figure:
     """As `plot_arrays`, on a figure that pyplot neither shows nor keeps."""
-    figure = Figure(layout="none")
+    figure = Figure()
+    figure.set_layout_engine("none")
     _draw_rows(rows, figure)
     return figure
 
