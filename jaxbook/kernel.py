@@ -10,9 +10,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import zmq
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
+from traitlets.config import Config
+
+# Without encryption, every kernel starts with a warning about eavesdropping.
+ENCRYPTION = "auto" if zmq.has("curve") else "disabled"
 
 _CELL_TIMEOUT = 600
 _ANSI = re.compile(r"\x1b\[[0-9;]*m")
@@ -33,7 +38,7 @@ def own_kernel() -> Iterator[None]:
         "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"],
         "display_name": "Python 3 (jaxbook)",
         "language": "python",
-        "metadata": {"debugger": True},
+        "metadata": {"debugger": True, "supported_encryption": ["curve"]},
         # By default the first notebook to start takes three quarters of a GPU's memory.
         "env": {"XLA_PYTHON_CLIENT_PREALLOCATE": os.environ.get("XLA_PYTHON_CLIENT_PREALLOCATE", "false")},
     }
@@ -65,6 +70,7 @@ def execute(notebook: NotebookNode, on_cell: Callable[[], None] = lambda: None) 
         client = NotebookClient(
             notebook,
             kernel_name="python3",
+            config=Config(KernelManager={"transport_encryption": ENCRYPTION}),
             timeout=_CELL_TIMEOUT,
             record_timing=False,
             coalesce_streams=True,

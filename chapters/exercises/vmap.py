@@ -106,9 +106,8 @@ def _slide(signal: np.ndarray, kernel: np.ndarray) -> np.ndarray:
 def _shared_cases(rng: Rng) -> Iterator[Case]:
     signals = np.array([[0.0, 1.0, 2.0, 3.0, 4.0], [1.0, 0.0, 0.0, 2.0, 0.0]])
     yield Case(signals=signals, kernel=np.array([2.0, 3.0, 4.0]))
-    think = "Take the window's width from the kernel: a signal of n samples has n − k + 1 windows."
     for b, n, k in [(1, 4, 1), (3, 4, 4), (5, 12, 2)]:
-        yield Case(signals=rng.normal(size=(b, n)), kernel=rng.normal(size=k), think=think)
+        yield Case(signals=rng.normal(size=(b, n)), kernel=rng.normal(size=k))
 
 
 convolve_shared = Exercise(
@@ -132,7 +131,7 @@ convolve_shared = Exercise(
         Values(
             _shared_cases,
             lambda signals, kernel: np.array([_slide(signal, kernel) for signal in signals]),
-            think="Row i of the result is the kernel slid along row i of `signals`.",
+            think="Row i has the n − k + 1 windows of signal i. Does your width come from the kernel?",
             mistakes=[
                 Mistake(
                     lambda signals, kernel: np.array([_slide(signal, kernel[::-1]) for signal in signals]),
@@ -280,8 +279,12 @@ pairwise_distances = Exercise(
         )
     ],
     techniques=[
-        no_loop("points of `xs`", lambda n: [floats(n, 3), floats(5, 3)], think="Use a `vmap` for each loop."),
-        no_loop("points of `ys`", lambda m: [floats(5, 3), floats(m, 3)], think="Use a `vmap` for each loop."),
+        no_loop(
+            "points of `xs`", lambda n: [floats(n, 3), floats(5, 3)], think="Use a `vmap` for each loop."
+        ),
+        no_loop(
+            "points of `ys`", lambda m: [floats(5, 3), floats(m, 3)], think="Use a `vmap` for each loop."
+        ),
     ],
     solution=Solution(
         code="""
@@ -349,7 +352,7 @@ rolling = Exercise(
             _rolling_cases,
             _rolling,
             static=["f", "width"],
-            think="Entry [i, j] is `f(signals[i, j : j + width])`. Does `f` get exactly one window each time?",
+            think="Entry [i, j] is `f(signals[i, j : j + width])`. Does `f` get one window each time?",
             mistakes=[
                 Mistake(
                     lambda f, signals, width: _rolling(f, signals, width)[:, :-1],
@@ -401,13 +404,13 @@ def _ragged_cases(rng: Rng) -> Iterator[Case]:
     yield Case(
         padded=np.array([[0.0, 6.0, 9.0], [5.0, 9.0, 9.0], [1.0, 0.0, 2.0]]),
         lengths=np.array([2, 1, 3]),
-        think="Only `lengths` says where the padding starts. A zero can be data, and padding need not be zero.",
+        think="Only `lengths` says where padding starts. A zero can be data, and padding need not be zero.",
     )
     lengths = rng.integers(1, 6, size=5)
     yield Case(
         padded=np.where(np.arange(6) < lengths[:, None], rng.normal(size=(5, 6)), np.nan),
         lengths=lengths,
-        think="This padding is NaN, and 0 × NaN is NaN. Select the real samples; do not multiply by a mask.",
+        think="This padding is NaN, and 0 × NaN is NaN. Select the real samples with `jnp.where`.",
     )
 
 
@@ -434,7 +437,9 @@ ragged_means = Exercise(
     values=[
         Values(
             _ragged_cases,
-            lambda padded, lengths: np.array([row[:n].mean() for row, n in zip(padded, lengths, strict=True)]),
+            lambda padded, lengths: np.array(
+                [row[:n].mean() for row, n in zip(padded, lengths, strict=True)]
+            ),
             think="Row i has its real entries at positions 0 to `lengths[i] - 1`.",
             mistakes=[
                 Mistake(
@@ -456,7 +461,7 @@ ragged_means = Exercise(
         """,
         why="""
             Every row now does the same work on the same shapes, and only the mask's values differ.
-            `jnp.where` discards the padding, whereas multiplying by the mask would keep a NaN.
+            `jnp.where` discards the padding, whereas multiplying a NaN by 0.0 would keep it.
         """,
         other_way="""
             def ragged_means(padded, lengths):
@@ -563,7 +568,7 @@ nearest_distances = Exercise(
                 groups = padded.reshape(-1, 100, points.shape[1])
                 return jax.lax.map(to_all_queries, groups).min(axis=0)
         """,
-        contrast="Split the points instead. Repeating the last one fills the last group and changes no minimum.",
+        contrast="Split the points instead. Repeating the last one fills a group and changes no minimum.",
     ),
 )
 

@@ -53,7 +53,9 @@ def plot_sliding_window(signal: Any, kernel: Any, result: Any, ax: Axes | None =
     return plot_arrays(*rows, ax=ax)
 
 
-def plot_slice_apply_stack(fn: Callable[..., Any], signals: Any, kernels: Any, ax: Axes | None = None) -> Axes:
+def plot_slice_apply_stack(
+    fn: Callable[..., Any], signals: Any, kernels: Any, ax: Axes | None = None
+) -> Axes:
     """The meaning of `vmap(fn)`: one call of `fn` for each row, and the results stacked."""
     results = [fn(signal, kernel) for signal, kernel in zip(signals, kernels, strict=True)]
     rows: list[list[Panel | str]] = []
@@ -112,12 +114,14 @@ def plot_peak_scores(peaks: Any, ax: Axes | None = None) -> Axes:
     """The best score of each ping at each microphone, with each microphone's winner outlined."""
     peaks = np.asarray(peaks)
     best = peaks == peaks.max(axis=1, keepdims=True)
-    panel = Panel(peaks.T.round(), "highest score", axis_names=("ping", "microphone"), caption="")
-    panel.colours, panel.highlight, panel.show_indices = np.where(best.T, BLUE, "0.7"), best.T, True
+    panel = Panel(peaks.round(), "highest score", axis_names=("microphone", "ping"))
+    panel.colours, panel.highlight, panel.show_indices = np.where(best, BLUE, "0.7"), best, True
     return plot_arrays([panel], ax=ax)
 
 
-def plot_programs(programs: Mapping[str, tuple[Callable[..., Any], Sequence[Any]]], ax: Axes | None = None) -> Axes:
+def plot_programs(
+    programs: Mapping[str, tuple[Callable[..., Any], Sequence[Any]]], ax: Axes | None = None
+) -> Axes:
     """Each program as a row: its first input, then the array that each operation makes from the last."""
     rows: list[list[Panel | str]] = []
     for label, (fn, args) in programs.items():
@@ -167,9 +171,11 @@ def plot_schedules(count: int, chunk_sizes: Mapping[str, int], ax: Axes | None =
     return ax
 
 
-def colour_rows(mask: Any) -> np.ndarray:
-    """A colour for each row where the mask is true, and grey elsewhere."""
-    return np.where(mask, np.array(PALETTE)[: len(mask), None], "0.7")
+def plot_masking(padded: Any, mask: Any, selected: Any, ax: Axes | None = None) -> Axes:
+    """Padded rows, their mask and what it selects, with the padding in grey."""
+    colours = np.where(mask, np.array(PALETTE)[: len(mask), None], "0.7")
+    arrays = {"padded": padded, "mask": np.asarray(mask, int), "jnp.where(mask, padded, 0)": selected}
+    return plot_arrays([Panel(array, title, colours=colours) for title, array in arrays.items()], ax=ax)
 
 
 def plot_subtracted(signals: Any, results: Mapping[str, tuple[Any, int]], ax: Axes | None = None) -> Axes:

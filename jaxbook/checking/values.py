@@ -28,7 +28,7 @@ class Case:
     """One input, as named arguments in the order that they are passed.
 
     Floats are rounded to float32. The answer gets JAX arrays, and the reference gets the same
-    numbers in float64. `think` is shown if the answer fails on this case.
+    numbers in float64. `think` marks a deliberate trap, and is shown if the answer falls into it.
     """
 
     def __init__(self, *, think: str = "", **args: Any) -> None:
@@ -107,19 +107,22 @@ class Values:
         cases = list(self.cases(rng))
         if not cases:
             raise ValueError(f"A `Values` of {name!r} has no cases, so any answer would pass it.")
-        # Outside jit, JAX compiles each operation for each shape. One case that way is enough.
-        for case in cases[:1] if self.jit else cases:
-            self._test_case(subject, answer, case, jit=False)
-        if not self.jit:
-            return
-        for index, case in enumerate(cases):
-            try:
-                self._test_case(f"Under `jit`, {subject}", answer, case, jit=True)
-            except Failure:
-                # A wrong value matters more than jit, and should not be blamed on it.
-                for later in cases[max(index, 1) :]:
-                    self._test_case(subject, answer, later, jit=False)
-                raise
+        # Outside jit, JAX compiles each operation for each shape, which is slow. Still, the first case
+        # and the deliberate traps run that way too: the compiler can simplify a fault away, as in 0 × NaN.
+        plain = [case for case in cases if not self.jit or case is cases[0] or case.think]
+        under_jit = None
+        for case in cases:
+            if case in plain or under_jit:
+                self._test_case(subject, answer, case, jit=False)
+            if self.jit and not under_jit:
+                try:
+                    self._test_case(f"Under `jit`, {subject}", answer, case, jit=True)
+                except Failure as failure:
+                    under_jit = failure  # Held back: a value that is wrong without jit matters more.
+                    if case not in plain:
+                        self._test_case(subject, answer, case, jit=False)
+        if under_jit:
+            raise under_jit
 
     def _test_case(self, subject: str, answer: Any, case: Case, jit: bool) -> None:
         expected = self.reference(*case.for_reference())

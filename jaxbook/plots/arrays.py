@@ -92,7 +92,7 @@ def _draw_rows(rows: Sequence[Sequence[Panel | str]], target: Axes | Figure | No
 
 class _Words:
     def __init__(self, text: str) -> None:
-        self.text, self.height = text, 0.6 if len(text) == 1 else _TITLE
+        self.text, self.height = text, 0.6 if len(text) == 1 and not text.isalnum() else _TITLE
         self.width = text_width(text, self.height)
         self.above = self.below = _lines(text) / 2
 

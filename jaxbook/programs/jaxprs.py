@@ -1,6 +1,7 @@
 """Show and measure the program that JAX records when it traces a function."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -78,7 +79,8 @@ def _shapes(variables: Any) -> tuple[Shape, ...]:
 
 def show_jaxpr(fn: Callable[..., Any], *args: Any, max_lines: int = 30) -> None:
     """Print the jaxpr of `fn(*args)`, cut off after `max_lines`."""
-    lines = str(jax.make_jaxpr(fn)(*args)).splitlines()
+    text = jax.make_jaxpr(fn)(*args).pretty_print(use_color=False)
+    lines = re.sub(r"np\.int64\((\d+)\)", r"\1", text).splitlines()  # An axis may print as np.int64(1).
     print("\n".join(lines[:max_lines]))
     if len(lines) > max_lines:
         print(f"    … and {len(lines) - max_lines} more lines")

@@ -1,0 +1,35 @@
+"""The examples in docstrings. pytest's own collector would import the chapters under a second name."""
+
+import doctest
+import importlib
+import inspect
+from pathlib import Path
+
+import pytest
+
+from jaxbook.contents import CHAPTERS
+
+ROOT = Path(__file__).parents[1]
+
+
+def modules_with_examples():
+    for folder in ("jaxbook", "chapters", "data"):
+        for path in sorted((ROOT / folder).rglob("*.py")):
+            if ">>> " in path.read_text(encoding="utf-8"):
+                name = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+                yield name if folder == "jaxbook" else f"jaxbook.{name}"
+
+
+@pytest.mark.parametrize("name", list(modules_with_examples()))
+def test_examples_run(name):
+    outcome = doctest.testmod(importlib.import_module(name))
+    assert outcome.attempted > 0
+    assert outcome.failed == 0
+
+
+@pytest.mark.parametrize("name", [chapter.name for chapter in CHAPTERS if chapter.number > 0])
+def test_every_chapter_helper_has_an_example(name):
+    module = importlib.import_module(f"jaxbook.chapters.{name}")
+    assert module.__all__
+    for helper in module.__all__:
+        assert ">>> " in inspect.getdoc(getattr(module, helper)), helper

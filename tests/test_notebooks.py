@@ -1,0 +1,101 @@
+"""What nbval cannot see: that each notebook is current, and that its comparison has no holes."""
+
+import contextlib
+import io
+import re
+import runpy
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from jaxbook.checking.snippets import complete, fresh_namespace
+from jaxbook.contents import CHAPTERS, find_chapter
+
+ROOT = Path(__file__).parents[1]
+PATHS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+fill = runpy.run_path(str(ROOT / "tools" / "refresh.py"))["fill"]
+
+# A number in bold, the code inline or fenced, and an answer that opens with the output as inline code.
+QUESTION = re.compile(
+    r"\*\*\d+\.\*\*\s+(?:```python\n(.*?)```|`([^`]+)`)\s+<details><summary>Answer</summary>\s+`([^`]+)`",
+    re.S,
+)
+
+
+@pytest.fixture(params=PATHS, ids=lambda path: path.stem)
+def path(request):
+    return request.param
+
+
+@pytest.fixture
+def notebook(path):
+    return nbformat.read(path, as_version=4)
+
+
+def code_cells(notebook):
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def prose(notebook):
+    return "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+
+
+def test_the_contents_list_every_notebook():
+    assert [path.name for path in PATHS] == [chapter.filename for chapter in CHAPTERS]
+
+
+def test_exercises_and_contents_match_their_declarations(path, notebook):
+    current = fill(notebook, find_chapter(path.name))
+    assert [c.source for c in notebook.cells] == [c.source for c in current.cells], "Run tools/refresh.py."
+
+
+def test_was_executed_from_top_to_bottom(notebook):
+    counts = [cell.execution_count for cell in code_cells(notebook)]
+    assert counts == list(range(1, len(counts) + 1))
+
+
+def test_a_cell_that_is_not_compared_asserts_its_claim(notebook):
+    for cell in code_cells(notebook):
+        tags = set(cell.metadata.get("tags", []))
+        assert tags <= {"nbval-ignore-output"}
+        assert not re.search("NBVAL_|PYTEST_VALIDATE", cell.source)
+        if tags:
+            assert re.search(r"\bassert |expect_error\(", cell.source), cell.source
+
+
+def test_starters_say_not_started(notebook):
+    for cell in code_cells(notebook):
+        if "starter" in cell.metadata:
+            assert f"{cell.metadata.starter}: not started" in cell.outputs[-1].data["text/plain"]
+
+
+def test_figures_have_alt_text(notebook):
+    for cell in code_cells(notebook):
+        if any("image/png" in output.get("data", {}) for output in cell.outputs):
+            assert cell.metadata.get("alt"), cell.source
+
+
+def test_outputs_hold_no_warning_or_local_path(notebook):
+    for cell in code_cells(notebook):
+        for output in cell.outputs:
+            assert output.get("name") != "stderr", cell.source
+            text = output.get("text", "") + output.get("data", {}).get("text/plain", "")
+            assert not re.search(r"(?<![\w:/.])/\w+/[\w.]+/|0x[0-9a-f]{8}", text), text
+
+
+def test_links_to_other_chapters_lead_somewhere(notebook):
+    assert set(re.findall(r"\]\(([^)/#]+\.ipynb)", prose(notebook))) <= {path.name for path in PATHS}
+
+
+def test_closing_questions_print_what_their_answers_say(notebook):
+    closing = prose(notebook).partition("## What does this print?")[2]
+    questions = QUESTION.findall(closing)
+    assert len(questions) == closing.count("<details>") >= 3
+    for fenced, inline, answer in questions:
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            try:
+                exec(complete(fenced or inline), fresh_namespace())
+            except Exception as error:
+                print(type(error).__name__)
+        assert printed.getvalue().split() == answer.split(), fenced or inline
