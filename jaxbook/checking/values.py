@@ -154,7 +154,9 @@ class Values:
         if difference.expected is None or difference.actual is None:
             return Failure(headline, listing(case.shown()), difference.advice or self.think)
         results = {"expected": describe(difference.expected), "returned": describe(difference.actual)}
-        recognised = (mistake.message for mistake in self.mistakes if self._matches(mistake, case, actual))
+        # Too many roads lead to NaN for it to identify a mistake.
+        suspects = () if np.isnan(difference.actual).any() else self.mistakes
+        recognised = (mistake.message for mistake in suspects if self._matches(mistake, case, actual))
         return Failure(
             headline,
             listing(case.shown() | results),
