@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -39,8 +40,12 @@ def own_kernel() -> Iterator[None]:
         "display_name": "Python 3 (jaxbook)",
         "language": "python",
         "metadata": {"debugger": True, "supported_encryption": ["curve"]},
-        # By default the first notebook to start takes three quarters of a GPU's memory.
-        "env": {"XLA_PYTHON_CLIENT_PREALLOCATE": os.environ.get("XLA_PYTHON_CLIENT_PREALLOCATE", "false")},
+        "env": {
+            # By default the first notebook to start takes three quarters of a GPU's memory.
+            "XLA_PYTHON_CLIENT_PREALLOCATE": os.environ.get("XLA_PYTHON_CLIENT_PREALLOCATE", "false"),
+            # So that `!jaxbook check .` works in a cell, even if the environment is not activated.
+            "PATH": sysconfig.get_path("scripts") + os.pathsep + "${PATH}",
+        },
     }
     before = os.environ.get("JUPYTER_PATH")
     with tempfile.TemporaryDirectory(prefix="jaxbook-kernel-") as folder:

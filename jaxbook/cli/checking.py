@@ -1,0 +1,124 @@
+"""`jaxbook check`."""
+
+import os
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..contents import CHAPTERS
+
+if TYPE_CHECKING:
+    from ..checking import Result
+    from ..checking.worker import Worker
+
+Found = dict[str, tuple["Result", Path]]
+
+_RANK = {"not started": 0, "failed": 1, "passed": 2}
+
+
+@click.command()
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path)
+)
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    type=click.FloatRange(0, 86400, min_open=True),
+    default=30,
+    show_default=True,
+    help="How long one answer may take.",
+)
+def check(paths: tuple[Path, ...], timeout: float) -> None:
+    """Check the answers in notebooks, .py files or a working folder, and say what to do next.
+
+    This runs the answers' code, as opening and running the notebook would. It exits with 1 if an
+    answer fails or a file cannot be read.
+    """
+    from ..checking.worker import Worker
+
+    found: Found = {}
+    trouble = False
+    with Worker(timeout) as worker:
+        for path in _files(paths):
+            try:
+                trouble |= not _check_file(path, worker, found)
+            except ChildProcessError as error:
+                raise click.ClickException(str(error)) from None
+    if found:
+        _show_progress(found)
+        click.echo(f"\n{_next_step(found)}")
+    if trouble or not found:
+        raise SystemExit(1)
+
+
+def _files(paths: tuple[Path, ...]) -> Iterator[Path]:
+    for path in dict.fromkeys(paths):
+        inside = sorted([*path.glob("[!.]*.ipynb"), *path.glob("[!.]*.py")]) if os.path.isdir(path) else []
+        yield from inside or [path]
+
+
+def _check_file(path: Path, worker: "Worker", found: Found) -> bool:
+    """Report on one file, keep its best results in `found`, and return whether all was well."""
+    from ..checking.loader import AnswerFile, UnreadableFile
+
+    try:
+        if os.path.isdir(path):
+            raise UnreadableFile("this folder holds no notebook or Python file.")
+        exercises = AnswerFile(path).exercises
+    except UnreadableFile as error:
+        click.echo(f"{path}: {error}")
+        return False
+    if not exercises:
+        click.echo(f"{path}: it defines nothing with an exercise's name.")
+        return True
+    click.echo(f"{path}")
+    statuses = []
+    for exercise in exercises:
+        result = worker.check(path, exercise.name)
+        statuses.append(result.status)
+        if result.passed:
+            click.echo(f"  ✓ {result.name}: passed")
+        elif result.status == "failed":
+            click.echo(f"  ✗ {result.name}: failed\n{textwrap.indent(result.message, ' ' * 6)}")
+        if result.name not in found or _RANK[result.status] > _RANK[found[result.name][0].status]:
+            found[result.name] = result, path
+    if "not started" in statuses:
+        click.echo(f"  ○ {statuses.count('not started')} not started")
+    return "failed" not in statuses
+
+
+def _show_progress(found: Found) -> None:
+    from ..checking import exercises
+    from ..checking.result import MARKS
+
+    click.echo("\nProgress")
+    for chapter in CHAPTERS:
+        names = [exercise.name for exercise in exercises(chapter.name)]
+        if found.keys() & names:
+            marks = "".join(
+                MARKS[found[name][0].status if name in found else "not started"] for name in names
+            )
+            click.echo(
+                f"  {chapter.stem:24} {marks:10} {marks.count(MARKS['passed'])} of {len(names)} passed"
+            )
+
+
+def _next_step(found: Found) -> str:
+    from ..checking import exercises
+
+    for result, path in found.values():
+        if result.status == "failed":
+            return f'Next: mend {result.name} in {path}. For a nudge, run jaxbook.hint("{result.name}").'
+    book = exercises()
+    passed = {name for name, (result, _) in found.items() if result.passed}
+    # Carry on from the furthest chapter reached, and only then go back for what was skipped.
+    reached = [exercise.chapter for exercise in book if exercise.name in (passed or list(found)[:1])][-1]
+    start = [exercise.chapter for exercise in book].index(reached)
+    for exercise in book[start:] + book[:start]:
+        if exercise.name not in passed:
+            place = found[exercise.name][1] if exercise.name in found else f"the chapter {exercise.chapter}"
+            return f"Next: {exercise.name}, in {place}."
+    return "You have passed every exercise in the book."
