@@ -1,0 +1,190 @@
+"""The checker itself, on an exercise declared as an instructor would declare it."""
+
+import copy
+import dataclasses
+import sys
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+
+import jaxbook
+from jaxbook import check, hint
+from jaxbook.checking import Case, Exercise, Solution, Values, constant_size, floats, no_loop
+from jaxbook.checking.comparing import compare
+from jaxbook.checking.snippets import complete, define
+
+ROW_SUMS = Exercise(
+    "row_sums",
+    level=1,
+    task="Add up each row.",
+    starter="def row_sums(xs):\n    ...",
+    hints=["Which axis?", "Axis 1."],
+    values=[
+        Values(
+            lambda rng: [Case(xs=np.arange(6.0).reshape(2, 3)), Case(xs=rng.normal(size=(5, 3)))],
+            lambda xs: xs.sum(axis=1),
+        )
+    ],
+    techniques=[no_loop("rows", lambda n: [floats(n, 3)])],
+    solution=Solution("row_sums = lambda xs: xs.sum(1)", "Why.", "row_sums = jax.vmap(jnp.sum)", "Or."),
+)
+
+
+def unrolled(xs):
+    return jax.lax.scan(lambda _, row: (None, row.sum()), None, xs, unroll=True)[1]
+
+
+def by_callback(xs):
+    return jax.pure_callback(lambda a: np.asarray(a).sum(1), jax.ShapeDtypeStruct(xs.shape[:1], xs.dtype), xs)
+
+
+def with_a_typo(xs):
+    return jnp.sum(sx, axis=1)  # noqa: F821
+
+
+@pytest.mark.parametrize(
+    ("answer", "explanation"),
+    [
+        (lambda xs: (xs.sum(1), None)[1], "returned None, expected an array of shape (2,)"),
+        (lambda xs: [row.sum() for row in xs], "a list of 2 items"),
+        (lambda xs: "3, 12", "returned a str"),
+        (lambda xs: xs.sum, "Did you mean to call it?"),
+        (lambda xs: np.array([None, None]), "expected an array"),
+        (lambda xs: jax.random.split(jax.random.key(0)), "expected an array"),
+        (lambda xs: xs.sum(0), "returned shape (3,), expected (2,)"),
+        (lambda xs: xs.sum(1, keepdims=True), "returned shape (2, 1)"),
+        (lambda xs: xs.sum(1) * jnp.nan, "at [0] it returned nan, expected 3"),
+        (lambda xs: xs.sum(1) + 1j, "returned 3+1j"),
+        (lambda xs: jnp.array([3.0, 12.0]), "returned shape (2,), expected (5,)"),
+        (lambda: 1, "will be called as `row_sums(xs)`"),
+        (lambda xs, axis: 1, "its signature is `row_sums(xs, axis)`"),
+        (jnp.ones(2), "Pass it without calling it"),
+        (None, "was given None"),
+        (lambda xs: sys.exit(3), "raised SystemExit: 3"),
+        (with_a_typo, "return jnp.sum(sx, axis=1)"),
+        (lambda xs: np.asarray(xs).sum(1), "Under `jit`"),
+        (lambda xs: np.asarray(xs).sum(1)[:2], "returned shape (2,), expected (5,)"),
+        (lambda xs: xs.sum(1) if xs.max() > -9 else 0, "`jnp.where`"),
+        (by_callback, "calls back to Python"),
+        (jax.jit(lambda xs: jnp.stack([row.sum() for row in xs])), "grows with the number of rows"),
+        (unrolled, "grows with the number of rows"),
+        (lambda xs: jax.lax.map(jnp.sum, xs, batch_size=64), "sequential loop"),
+    ],
+)
+def test_a_wrong_answer_is_explained_and_does_not_raise(answer, explanation):
+    result = check(ROW_SUMS, answer)
+    assert (result.status, result.passed, bool(result)) == ("failed", False, False)
+    assert explanation in result.message
+
+
+def with_debugging(xs):
+    jax.debug.print("{}", xs[0, 0])
+    return xs.sum(1)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        jax.vmap(jnp.sum),
+        lambda rows, axis=1: rows.sum(axis),
+        lambda xs: sum(xs[:, column] for column in range(3)),
+        lambda xs: jax.lax.fori_loop(0, 3, lambda j, total: total + xs[:, j], jnp.zeros(len(xs))),
+        with_debugging,
+    ],
+)
+def test_right_answers_pass_twice(answer):
+    assert [check(ROW_SUMS, answer).status for _ in range(2)] == ["passed", "passed"]
+
+
+def test_constant_size_allows_a_compiled_loop():
+    lenient = dataclasses.replace(ROW_SUMS, techniques=[constant_size("rows", lambda n: [floats(n, 3)])])
+    assert check(lenient, lambda xs: jax.lax.map(jnp.sum, xs)).passed
+    assert not check(lenient, unrolled).passed
+
+
+def test_a_jitted_answer_follows_its_redefined_helper():
+    helper = [jnp.max]
+    answer = jax.jit(lambda xs: helper[0](xs, axis=1))
+    assert not check(ROW_SUMS, answer).passed
+    helper[0] = jnp.sum
+    assert check(ROW_SUMS, answer).passed
+
+
+def test_a_broken_starter_counts_as_started_once_any_part_changes():
+    starter = "AXIS = 0\ndef row_sums(xs):\n    return jnp.sum(xs, axis=AXIS)"
+    exercise = dataclasses.replace(ROW_SUMS, starter=starter)
+    edits = {"0  # Hm.": "not started", "None": "failed", "1": "passed"}
+    for edit, status in edits.items():
+        assert check(exercise, define(complete(starter.replace("0", edit)), "row_sums")).status == status
+
+
+def test_ctrl_c_is_not_swallowed():
+    def interrupted(xs):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        check(ROW_SUMS, interrupted)
+
+
+def test_small_arrays_are_drawn_without_opening_a_figure():
+    import matplotlib.pyplot as plt
+
+    before = plt.get_fignums()
+    assert "data:image/png" in check(ROW_SUMS, lambda xs: xs.max(1))._repr_html_()
+    assert "data:image/png" in check(ROW_SUMS, lambda xs: xs.sum(0))._repr_html_()
+    assert "<img" not in check(ROW_SUMS, lambda xs: jnp.ones(500))._repr_html_()
+    assert plt.get_fignums() == before
+
+
+def test_a_learners_text_stays_text():
+    def answer(xs):
+        raise ValueError("<b>`<i>`</b>")
+
+    page = check(ROW_SUMS, answer)._repr_html_()
+    assert "&lt;b&gt;" in page
+    assert "<i>" not in page
+
+
+def test_nested_results_say_where_they_differ():
+    expected = {"a": (np.ones(2), 3)}
+    assert compare({"a": [jnp.ones(2), 3.0]}, expected, 0, 0) is None
+    assert "`result['a'][1]`" in compare({"a": (jnp.ones(2), 4)}, expected, 0.5, 0).complaint
+    assert "keys ['b']" in compare({"b": 1}, expected, 0, 0).complaint
+
+
+def test_the_statement_lists_what_is_checked():
+    for words in ("Add up each row", "0.0001 relative", "under `jit`", "loop over the rows"):
+        assert words in ROW_SUMS.statement
+
+
+@pytest.mark.parametrize("function", [lambda name: check(name, abs), hint, jaxbook.solution])
+def test_an_unknown_name_suggests_the_nearest(function):
+    with pytest.raises(ValueError, match="Did you mean 'pairwise_distances'"):
+        function("pairwise_distance")
+
+
+def test_hints_run_out_gently():
+    assert "Which axis?" in hint(ROW_SUMS)
+    assert "last hint" in hint(ROW_SUMS, 9)
+    with pytest.raises(ValueError, match="numbered from 1"):
+        hint(ROW_SUMS, 0)
+
+
+def test_a_solution_can_be_copied():
+    assert copy.deepcopy(ROW_SUMS.solution).code == ROW_SUMS.solution.code
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"name": "row sums"}, "named after a function"),
+        ({"level": 4}, "1, 2 or 3"),
+        ({"hints": "One."}, "list of at least one"),
+        ({"values": [], "techniques": []}, "any answer would pass"),
+    ],
+)
+def test_a_faulty_declaration_is_refused(change, cause):
+    with pytest.raises(ValueError, match=cause):
+        dataclasses.replace(ROW_SUMS, **change)
