@@ -1,0 +1,39 @@
+"""What .ci/run asks for on machines with and without a GPU, with stand-ins for Python and the driver."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif(not shutil.which("bash"), reason="The script needs bash.")
+
+PYTHON = 'if [ "$1" = -c ]; then echo "$0"; else echo "${0##*/} $*"; [ "$4" != "$FAIL" ]; fi'
+
+
+def run_ci(folder, driver="exit 9", **env):
+    for name, body in {"python3.11": PYTHON, "python3.12": PYTHON, "nvidia-smi": driver}.items():
+        (folder / name).write_text(f"#!/bin/sh\n{body}\n")
+        (folder / name).chmod(0o755)
+    env = {"PATH": f"{folder}:/usr/bin:/bin", "HOME": str(folder), "FAIL": "nothing", **env}
+    script = Path(__file__).parents[1] / ".ci" / "run"
+    return subprocess.run(["bash", script], env=env, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    ("driver", "env", "command"),
+    [
+        ("echo 'No devices were found'; exit 6", {}, "test --full"),
+        ("echo 'GPU 0: NVIDIA T4'", {}, "--cuda test --full --require-gpu"),
+        ("echo 'GPU 0: NVIDIA T4'", {"JAX_PLATFORMS": "cpu"}, "test --full"),
+        ("echo 'GPU 0: NVIDIA T4'", {"JAX_PLATFORMS": "cuda,cpu"}, "--cuda test --full"),
+    ],
+)
+def test_a_listed_gpu_is_required_unless_overridden(tmp_path, driver, env, command):
+    runs = [line for line in run_ci(tmp_path, driver, **env).stdout.splitlines() if " test " in line]
+    assert runs == [f"python3.11 book.py {command}", f"python3.12 book.py {command}"]
+
+
+def test_a_failing_step_fails_the_run(tmp_path):
+    assert run_ci(tmp_path).returncode == 0
+    assert run_ci(tmp_path, FAIL="check").returncode != 0
