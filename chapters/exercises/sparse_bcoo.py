@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 import scipy.sparse
@@ -41,7 +42,7 @@ class _Stored:
         for slot in np.ndindex(self.data.shape):
             position = (*slot[:-1], *self.indices[slot])
             if np.less(position, self.shape).all():
-                yield position, self.data[slot]
+                yield position, float(self.data[slot])
 
     def dense(self) -> np.ndarray:
         dense = np.zeros(self.shape)
@@ -54,7 +55,7 @@ def _matrix(data: Any, indices: Any, shape: tuple[int, ...]) -> Arg:
     stored = _Stored(np.array(data, np.float32).astype(float), np.array(indices, np.int32), shape)
     lines = [f"a BCOO of shape {shape}"]
     if stored.data.size <= 8:
-        lines += [f"data    {stored.data.tolist()}", f"indices {stored.indices.tolist()}"]
+        lines += [f"data    {describe(stored.data.tolist())}", f"indices {stored.indices.tolist()}"]
     lines += ["which means", describe(stored.dense()).replace("\n\n", "\n")]
     return Arg(
         BCOO((jnp.array(stored.data), jnp.array(stored.indices)), shape=shape), stored, "\n".join(lines)
@@ -114,7 +115,8 @@ difference_matrix = Exercise(
             lambda _: [Case(n=n) for n in (3, 2, 8)],
             lambda n: scipy.sparse.coo_array(_differences(n)),
             static=["n"],
-            think="Row i should take pixel i away from pixel i + 1.",
+            think="Row i should take pixel i away from pixel i + 1. Build it with "
+            "`BCOO((data, indices), shape=...)`.",
             mistakes=[
                 Mistake(
                     lambda n: scipy.sparse.coo_array(-_differences(n)),
@@ -339,6 +341,9 @@ frobenius_norm = Exercise(
         Values(
             _norm_cases,
             lambda matrix: np.linalg.norm(matrix.dense()),
+            # Outside jit, `sum_duplicates` takes seconds to compile its many steps one by one.
+            call=lambda answer, matrix: jax.jit(answer)(matrix),
+            shown="jax.jit(frobenius_norm)",
             think="The result should equal `jnp.linalg.norm(matrix.todense())`. Padding must not count.",
             mistakes=[
                 Mistake(
@@ -386,10 +391,11 @@ def _block_cases(rng: Rng) -> Iterator[Case]:
         batch=_matrix([[1, 9], [3, 4]], [[[0, 1], [2, 3]], [[0, 1], [1, 1]]], (2, 2, 3)),
         think="The 9 is padding, since [2, 3] is outside its own matrix. Is it outside the large one?",
     )
-    for b, m, n in [(1, 3, 2), (4, 3, 2)]:
-        yield Case(
-            batch=_matrix(rng.normal(size=(b, 6)), rng.integers((m + 1, n + 1), size=(b, 6, 2)), (b, m, n))
-        )
+    yield Case(
+        batch=_matrix([[8, 9], [3, 4]], [[[0, 3], [2, 0]], [[0, 1], [1, 1]]], (2, 2, 3)),
+        think="The 8 and the 9 are both padding: it is enough for one index to be too large.",
+    )
+    yield Case(batch=_matrix(rng.normal(size=(4, 6)), rng.integers((4, 3), size=(4, 6, 2)), (4, 3, 2)))
 
 
 def _call_with_batch(answer: Any, data: Any, indices: Any) -> Any:

@@ -51,7 +51,7 @@ def plot_rays_as_rows(ax: Axes | None = None) -> Axes:
     """Three rays across a picture of 4 × 4 pixels, and the row of the matrix that each one makes."""
     side, left = 4, 7.8
     rays = [[4, 5, 6, 7], [2, 6, 10, 14], [0, 5, 10, 15]]
-    ax = canvas(ax, left + side**2, 6.4)
+    ax = canvas(ax, left + side**2, 6.0)
     write(ax, 2.6, 0.2, "the picture's pixels", 0.42)
     write(ax, left + side**2 / 2, 0.9, "the matrix: a column for each pixel", 0.42)
     for pixel in range(side**2):
@@ -200,7 +200,7 @@ def plot_row_pointers(matrix: BCSR, ax: Axes | None = None) -> Axes:
     dense = scipy.sparse.csr_array((data, columns, pointers), shape=matrix.shape).toarray()
     height, width = dense.shape
     left = width + 4.0
-    ax = canvas(ax, left + max(matrix.nse, height + 1) + 1, max(height + 0.6, 5.6))
+    ax = canvas(ax, left + max(matrix.nse, height + 1) + 1, max(height + 0.6, 6.1))
     for row, column in np.ndindex(height, width):
         colour = PALETTE[row] if dense[row, column] else _UNSTORED
         _cell(ax, 1.3 + column, 0.6 + row, dense[row, column], colour)
@@ -217,6 +217,7 @@ def plot_row_pointers(matrix: BCSR, ax: Axes | None = None) -> Axes:
     for row, pointer in enumerate(pointers):
         colour = PALETTE[row] if row < height else GREY
         _cell(ax, left + row, 4.6, pointer, colour)
+        write(ax, left + row + 0.5, 5.9, f"row {row}" if row < height else "end", 0.27, color=_MUTED)
         _arrow(ax, (left + row + 0.5, 4.55), (left + pointer, 2.65), colour)
         ax.plot([left + pointer] * 2, [0.6, 2.6], color=INK, lw=1.8)
     return ax
@@ -251,7 +252,7 @@ def plot_costs(
                 ax.plot(even, level, "o", mfc="none", mec=colour, ms=11, mew=1.5, zorder=3)
                 ax.axvline(even, color=colour, lw=0.8, ls=":")
         ax.loglog(densities, cost, color=colour, marker=marker, ms=4, label=label)
-    ax.set(xlabel="density: the share of entries that are not zero", ylabel=ylabel)
+    ax.set(xlabel="density: the share of elements that are not zero", ylabel=ylabel)
     ax.xaxis.set_major_formatter(lambda density, _: f"{100 * density:g}%")
     ax.yaxis.set_major_formatter("{x:g}")
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))

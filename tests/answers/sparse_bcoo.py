@@ -80,7 +80,7 @@ WRONG = {
         (
             SPARSE
             + f"def block_diagonal(a): return BCOO(((a.data * (a.indices[..., 0] < a.shape[1])).ravel(), {SHIFT}), {BLOCKS})",
-            "unless i ≥ m or j ≥ n",
+            "enough for one index",
         ),
         (
             SPARSE
