@@ -14,6 +14,7 @@ from jaxbook import check, hint
 from jaxbook.checking import Case, Exercise, Solution, Values, constant_size, floats, no_loop
 from jaxbook.checking.comparing import compare
 from jaxbook.checking.snippets import complete, define
+from jaxbook.checking.starters import fingerprint
 
 ROW_SUMS = Exercise(
     "row_sums",
@@ -49,6 +50,7 @@ def with_a_typo(xs):
     [
         (lambda xs: (xs.sum(1), None)[1], "returned None, expected an array of shape (2,)"),
         (lambda xs: [row.sum() for row in xs], "a list of 2 items"),
+        (lambda xs: (xs.sum(1),), "Which item did you mean?"),
         (lambda xs: "3, 12", "returned a str"),
         (lambda xs: xs.sum, "Did you mean to call it?"),
         (lambda xs: np.array([None, None]), "expected an array"),
@@ -120,6 +122,25 @@ def test_a_broken_starter_counts_as_started_once_any_part_changes():
         assert check(exercise, define(complete(starter.replace("0", edit)), "row_sums")).status == status
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("cls(0)", "cls(1)"), ("return 0", "return 1"), ("field()", "field(metadata={'static': True})")],
+)
+def test_any_edit_to_a_class_tells_it_from_its_starter(old, new):
+    code = """
+        from dataclasses import dataclass, field
+        @dataclass
+        class Box:
+            size: int = field()
+            @classmethod
+            def make(cls): return cls(0)
+            @property
+            def area(self): return 0
+    """
+    first, again, edited = (define(complete(each), "Box") for each in (code, code, code.replace(old, new)))
+    assert fingerprint(first) == fingerprint(again) != fingerprint(edited)
+
+
 def test_ctrl_c_is_not_swallowed():
     def interrupted(xs):
         raise KeyboardInterrupt
@@ -155,7 +176,7 @@ def test_nested_results_say_where_they_differ():
 
 
 def test_the_statement_lists_what_is_checked():
-    for words in ("Add up each row", "0.0001 relative", "under `jit`", "loop over the rows"):
+    for words in ("Add up each row", "0.01% of its size plus 0.00001", "under `jit`", "loop over the rows"):
         assert words in ROW_SUMS.statement
 
 

@@ -39,16 +39,6 @@ class _ByHand:
     first: Formula
 
 
-def _call_for_one_array(answer: Any, *args: Any) -> Any:
-    result = answer(*args)
-    require(
-        not isinstance(result, tuple),
-        "Your function returned a tuple, expected one array. `jax.jvp` returns a pair, with the derivative "
-        "second, and the function from `jax.vjp` returns a tuple with one entry for each argument.",
-    )
-    return result
-
-
 def _line_fit(data: Any, params: Any) -> tuple[Any, Any]:
     residuals = data @ params - 1
     return (residuals**2).sum(), residuals
@@ -182,7 +172,6 @@ range_rates = Exercise(
         Values(
             _range_cases,
             _range_rates,
-            call=_call_for_one_array,
             think="There should be one number for each microphone: the derivative of its distance in `t`.",
             mistakes=[
                 Mistake(_ranges, "These are the distances. `jvp` returns a pair, with the rates second."),
@@ -477,7 +466,6 @@ hvp = Exercise(
         Values(
             _hvp_cases,
             lambda hessian, x, v: hessian(x) @ v,
-            call=_call_for_one_array,
             rule=_NOT_DIFFERENCES,
             think="You want the rate at which the *gradient* changes as `x` moves along `v`. "
             "A finite difference only comes close, and `jax.jvp` gives it exactly.",

@@ -1,6 +1,6 @@
 """Exercises for the chapter on classes and the jit cache."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,91 +9,15 @@ import jax.numpy as jnp
 import numpy as np
 
 from jaxbook.checking import Arg, Case, Exercise, Mistake, Solution, Technique, Values, floats, require
+from jaxbook.checking.techniques import require_no_callback
 from jaxbook.errors import summarise_error
-from jaxbook.programs import count_traces, measure_jaxpr, record_compilations
+from jaxbook.programs import measure_jaxpr, record_compilations
 
-from ..jit_static_classes import cache_key  # noqa: TID251 (it is relative)
+from ._methods import Method, Settings, show_call  # noqa: TID251 (the ban is meant for absolute imports)
 
 Rng = np.random.Generator
-Settings = Sequence[tuple[Any, ...]]
 
 _ORDINARY = "An instance is an ordinary `jit` argument, and its method does not call back to Python."
-
-
-def _require_no_callback(fn: Callable[..., Any], *args: Any) -> None:
-    require(
-        not {"pure_callback", "io_callback"} & set(measure_jaxpr(fn, *args).primitives),
-        "The program calls back to Python.\n\nJAX can neither compile nor transform what a callback does. "
-        "Use JAX operations throughout.",
-    )
-
-
-def _show(name: str, settings: tuple[Any, ...]) -> str:
-    shown = (
-        str(np.asarray(v, float).round(3).tolist()) if hasattr(v, "shape") else repr(v) for v in settings
-    )
-    return f"`{name}({', '.join(shown)})`"
-
-
-@dataclass(frozen=True)
-class _Method:
-    """The ways in which the checks call one method of a learner's class."""
-
-    owner: str
-    name: str
-    advice: str
-    """Shown if it works outside `jit` but raises inside, and the cache's key is not the cause."""
-    static_argnums: tuple[int, ...] = ()
-
-    def run(self, obj: Any, *args: Any) -> Any:
-        return getattr(obj, self.name)(*args)
-
-    def jitted(self) -> tuple[Callable[..., Any], Any]:
-        """A new `jit` of the method, which explains its errors, and its counter of traces."""
-
-        def method(obj: Any, *args: Any) -> Any:
-            return self.run(obj, *args)
-
-        method.__qualname__ = f"{self.owner}.{self.name}"  # JAX's errors quote it.
-        counted = count_traces(method)
-        fast = jax.jit(counted, static_argnums=self.static_argnums)
-
-        def call(label: str, obj: Any, *args: Any) -> Any:
-            try:
-                return fast(obj, *args)
-            except Exception as error:
-                kind = "a static" if self.static_argnums else "an ordinary"
-                headline = f"With {label} as {kind} argument `obj`, `jit` raised {summarise_error(error)}"
-                require(False, f"{headline}\n\n{self._cause(obj)}")
-
-        return call, counted
-
-    def _cause(self, obj: Any) -> str:
-        if not self.static_argnums and jax.tree_util.all_leaves([obj]):
-            return "JAX takes the whole object for one leaf. Is its class registered as a pytree?"
-        try:
-            cache_key(self.run, obj, static_argnums=self.static_argnums)
-        except (TypeError, ValueError) as error:
-            return str(error)
-        return self.advice
-
-    def in_turn(self, answer: Any, settings: Settings, x: Any) -> list[Any]:
-        """One jitted function's result for each object. A stale program shows as a wrong value."""
-        call, _ = self.jitted()
-        results = [call(_show(self.owner, each), answer(*each), x) for each in settings]
-        if not self.static_argnums:
-            _require_no_callback(lambda obj: self.run(obj, x), answer(*settings[0]))
-        return results
-
-    def require_one_trace(self, answer: Any, settings: Settings, x: Any, think: str) -> None:
-        call, counted = self.jitted()
-        for each in settings:
-            call(_show(self.owner, each), answer(*each), x)
-        labels = " and then ".join(_show(self.owner, each) for each in settings)
-        require(
-            counted.traces == 1,
-            f"The values are right, but {labels} caused {counted.traces} traces, expected 1.\n\n{think}",
-        )
 
 
 def _layout(tree: Any, leaf: Callable[[Any], Any] = lambda x: (x.shape, x.dtype)) -> Any:
@@ -203,7 +127,7 @@ program_numbers = Exercise(
 )
 
 
-_HEIGHT_AT = _Method("Track", "height_at", "Do `__hash__` and `__eq__` both work?", static_argnums=(0,))
+_HEIGHT_AT = Method("Track", "height_at", "Do `__hash__` and `__eq__` both work?", static_argnums=(0,))
 
 
 def _track_cases(rng: Rng) -> Iterator[Case]:
@@ -375,7 +299,7 @@ coast = Exercise(
         ),
         Technique(
             "It works under `jit`, without callbacks to Python.",
-            lambda answer, _: _require_no_callback(answer, floats(3), floats()),
+            lambda answer, _: require_no_callback(answer, floats(3), floats()),
         ),
     ],
     solution=Solution(
@@ -412,9 +336,7 @@ coast = Exercise(
 )
 
 
-_APPLY = _Method(
-    "Scaler", "apply", "Leaves arrive as tracers. Does an `if`, or `__init__`, need one's value?"
-)
+_APPLY = Method("Scaler", "apply", "Leaves arrive as tracers. Does an `if`, or `__init__`, need one's value?")
 
 
 def _scale(factor: Any, mode: str, x: np.ndarray) -> np.ndarray:
@@ -521,7 +443,7 @@ scaler = Exercise(
 )
 
 
-_READ = _Method("Sensor", "read", "`stride` decides the length of the result. Can it be a tracer?")
+_READ = Method("Sensor", "read", "`stride` decides the length of the result. Can it be a tracer?")
 
 
 def _sensor_cases(rng: Rng) -> Iterator[Case]:
@@ -610,7 +532,7 @@ sensor = Exercise(
 )
 
 
-_SPEED = _Method(
+_SPEED = Method(
     "Tyre", "speed", "To rebuild the object, JAX passes tracers to `tree_unflatten`. What meets them next?"
 )
 _INCH = 0.0254
@@ -770,7 +692,7 @@ tyre = Exercise(
 )
 
 
-_RECORD = _Method(
+_RECORD = Method(
     "TripMeter", "record", "Does `record` assign to a frozen `self`, or give a tracer to Python's `max`?"
 )
 
@@ -789,7 +711,7 @@ def _trip(distance: float, top_speed: float, legs: Settings) -> dict[str, float]
 
 def _drive(answer: Any, distance: float, top_speed: float, legs: Settings) -> dict[str, Any]:
     call, _ = _RECORD.jitted()
-    meter, label = answer(distance, top_speed), _show("TripMeter", (distance, top_speed))
+    meter, label = answer(distance, top_speed), show_call("TripMeter", (distance, top_speed))
     for leg in legs:
         meter = call(label, meter, *leg)
         require(
@@ -797,7 +719,7 @@ def _drive(answer: Any, distance: float, top_speed: float, legs: Settings) -> di
             f"On {label}, `record{leg}` returned {'None' if meter is None else type(meter).__name__}, "
             "expected a TripMeter.\n\nOnly what a jitted function returns gets out of it.",
         )
-    _require_no_callback(_RECORD.run, meter, *legs[0])
+    require_no_callback(_RECORD.run, meter, *legs[0])
     return {"distance": meter.distance, "top_speed": meter.top_speed}
 
 

@@ -196,7 +196,6 @@ def _vote_cases(rng: Rng) -> Iterator[Case]:
         n=5,
         think="Candidates 1, 3 and 4 got no votes, and each still needs its 0. Only `n` says how many stood.",
     )
-    yield Case(votes=np.array([], int), n=2, think="Nobody voted, so every candidate's count is 0.")
     yield Case(votes=rng.integers(1, 7, 20), n=7)
 
 
@@ -205,7 +204,7 @@ count_votes = Exercise(
     level=1,
     task="""
         `votes` is an integer vector, and each vote names a candidate from 0 to n − 1. Return how often
-        each candidate occurs, with shape (n,). A candidate may get no votes, and `votes` may be empty.
+        each candidate occurs, with shape (n,). A candidate may get no votes.
     """,
     starter="""
         def count_votes(votes, n):

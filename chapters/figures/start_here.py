@@ -50,8 +50,8 @@ def plot_tangents(angles: Any, distances: Any, slopes: Any, every: int, ax: Axes
     for angle, distance, slope in zip(angles[chosen], distances[chosen], slopes[chosen], strict=True):
         ax.plot(angle + reach, distance + slope * reach, color=INK, lw=1.3)
         ax.plot(angle, distance, "o", color=INK, ms=4)
-        offset = {"xytext": (-12 * np.sign(slope), 9), "textcoords": "offset points", "ha": "center"}
-        ax.annotate(f"{slope:+.2f}".replace("-", "−"), (angle, distance), **offset)
+        label, offset = f"{slope:+.2f}".replace("-", "−"), (-12 * np.sign(slope), 9)
+        ax.annotate(label, (angle, distance), offset, textcoords="offset points", ha="center")
     ax.set(xlabel="angle in degrees", ylabel="distance in m", ylim=(0, 1.2 * np.max(distances)))
     return ax
 

@@ -10,6 +10,11 @@ from jax.experimental import sparse
 
 from .feedback import kind_of
 
+_TUPLE_ADVICE = (
+    "Which item did you mean? `jax.jvp` returns a pair, with the derivative second, as `value_and_grad` "
+    "does. The function from `jax.vjp` returns a tuple too, with one item for each argument."
+)
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -52,7 +57,9 @@ def compare(actual: Any, expected: Any, rtol: float, atol: float, where: str = "
     expected = np.asarray(expected)
     if not _is_numeric(actual):
         wanted = kind_of(expected) if expected.ndim else "a single number"
-        if isinstance(actual, list | tuple) and expected.ndim:
+        if isinstance(actual, tuple):
+            return wrong_type(wanted, _TUPLE_ADVICE)
+        if isinstance(actual, list) and expected.ndim:
             return wrong_type(wanted, "`jnp.stack` joins a list of arrays into one array.")
         return wrong_type(wanted, "Did you mean to call it?" if callable(actual) else "")
     return _compare_arrays(np.asarray(actual), expected, rtol, atol, place)

@@ -1,5 +1,6 @@
 """Word what went wrong with an answer."""
 
+import re
 import sysconfig
 import textwrap
 import traceback
@@ -35,7 +36,7 @@ def require(condition: Any, message: str) -> None:
 
 
 @contextmanager
-def blame_answer(subject: str, evidence: str = "") -> Iterator[None]:
+def blame_answer(subject: str, evidence: str = "", think: str = "") -> Iterator[None]:
     """Turn whatever the block raises into a Failure that says `subject` raised it."""
     try:
         yield
@@ -47,7 +48,7 @@ def blame_answer(subject: str, evidence: str = "") -> Iterator[None]:
             f"{subject} raised {summarise_error(error)}",
             f"The error came from this line:\n\n    {line}" if line else "",
             f"The input was:\n\n{evidence}" if evidence else "",
-            _advice(error),
+            _advice(error) or think,
         ) from error
 
 
@@ -101,7 +102,7 @@ def _learners_line(error: BaseException) -> str:
 
 _TRACED = "While JAX traces a function, each array is a stand-in with a shape and a dtype, but no values."
 
-# The first match wins, so subclasses come before their parents.
+# A type, a pattern in the message, and the advice. The first match wins.
 _ADVICE: list[tuple[type[BaseException], str, str]] = [
     (
         jax.errors.TracerBoolConversionError,
@@ -120,6 +121,12 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
         "",
         f"{_TRACED} So it cannot be given to `range`, or index a Python list. Can you use the whole "
         "array at once, or take the number from a shape?",
+    ),
+    (
+        jax.errors.ConcretizationTypeError,
+        r"\bnse\b",
+        "`nse` is the length of a sparse matrix's arrays, so under `jit` it cannot be counted from the "
+        "values. Pass `nse=`, as a number that follows from the shapes.",
     ),
     (
         jax.errors.ConcretizationTypeError,
@@ -151,5 +158,7 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
 
 
 def _advice(error: BaseException) -> str:
-    matches = (text for kind, words, text in _ADVICE if isinstance(error, kind) and words in str(error))
+    matches = (
+        text for kind, words, text in _ADVICE if isinstance(error, kind) and re.search(words, str(error))
+    )
     return next(matches, "")

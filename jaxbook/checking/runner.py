@@ -23,7 +23,7 @@ def check(name: str | Exercise, answer: Any) -> Result:
     starter = define(exercise.starter, exercise.name)
     looks_untouched = fingerprint(answer) == fingerprint(starter)
     if looks_untouched and is_blank(starter):
-        return not_started(exercise)
+        return _not_started(exercise, "Write your answer in place of the `...`, and run it again.")
     failure = _first_failure(exercise, answer, starter)
     if failure is None:
         return Result(exercise.name, "passed", f'Compare yours with `solution("{exercise.name}")`.')
@@ -31,14 +31,12 @@ def check(name: str | Exercise, answer: Any) -> Result:
         # Bytecode shows neither a decorator's options nor an edited helper, but the outcome does.
         original = _first_failure(exercise, starter, starter)
         if original and original.headline == failure.headline:
-            return not_started(exercise)
+            return _not_started(exercise, "It still does just what the starter does.")
     return Result(exercise.name, "failed", str(failure), failure.arrays)
 
 
-def not_started(exercise: Exercise) -> Result:
-    """The result for an untouched starter."""
-    message = f'Edit the starter and run it again. For a nudge, run `hint("{exercise.name}")`.'
-    return Result(exercise.name, "not started", message)
+def _not_started(exercise: Exercise, remark: str) -> Result:
+    return Result(exercise.name, "not started", f'{remark} For a nudge, run `hint("{exercise.name}")`.')
 
 
 def _first_failure(exercise: Exercise, answer: Any, starter: Any) -> Failure | None:

@@ -1,9 +1,12 @@
 """Recognise an exercise's starter by its bytecode, so that comments and layout do not count."""
 
+import dataclasses
 import dis
 import inspect
 from types import CodeType, FunctionType
 from typing import Any
+
+import jax
 
 # These depend on whether the code was compiled together with its imports, as a cell may not be.
 _INCIDENTAL = {"PUSH_NULL", "NOP", "EXTENDED_ARG", "RESUME"}
@@ -13,8 +16,19 @@ _JUMPS = {*dis.hasjrel, *dis.hasjabs}
 def fingerprint(thing: Any) -> Any:
     """A value that is equal for two functions or classes that were written alike."""
     if isinstance(thing, type):
-        members = {name: member for name, member in vars(thing).items() if callable(member)}
-        return list(inspect.get_annotations(thing)), {name: fingerprint(m) for name, m in members.items()}
+        members = {
+            name: fingerprint(member)
+            for name, member in vars(thing).items()
+            if callable(member) or isinstance(member, classmethod | property)
+        }
+        fields = (
+            [(f.name, dict(f.metadata)) for f in dataclasses.fields(thing)]
+            if dataclasses.is_dataclass(thing)
+            else []
+        )
+        return list(inspect.get_annotations(thing)), members, fields, jax.tree_util.is_tree_node(thing)
+    if isinstance(thing, property):
+        return fingerprint(thing.fget)
     if wrapped := getattr(thing, "__wrapped__", None):
         return type(thing).__name__, fingerprint(wrapped)
     if isinstance(thing, FunctionType):

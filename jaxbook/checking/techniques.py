@@ -75,6 +75,15 @@ def no_large_intermediate(
     return Technique(f"It never builds {what}.", test)
 
 
+def require_no_callback(fn: Callable[..., Any], *args: Any) -> None:
+    """Fail the answer if `fn(*args)` hands work back to Python. Debug printing is allowed."""
+    if {"pure_callback", "io_callback"} & set(measure_jaxpr(fn, *args).primitives):
+        raise Failure(
+            "The program calls back to Python.",
+            "JAX can neither compile nor transform what a callback does. Use JAX operations throughout.",
+        )
+
+
 def _trace(answer: Any, args: Sequence[Any], call: Call) -> Program:
     return measure_jaxpr(functools.partial(call, answer) if call else lambda *xs: answer(*xs), *args)
 

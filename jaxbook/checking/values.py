@@ -9,9 +9,9 @@ import jax.numpy as jnp
 import numpy as np
 from jax import tree
 
-from ..programs import measure_jaxpr
 from .comparing import Difference, compare
 from .feedback import Failure, blame_answer, describe, listing
+from .techniques import require_no_callback
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,11 @@ class Case:
         return [
             tree.map(_copy, arg.for_reference if isinstance(arg, Arg) else arg) for arg in self.args.values()
         ]
+
+    def is_finite(self) -> bool:
+        """Whether the arguments are free of NaN and infinity."""
+        leaves = tree.leaves(self.for_reference())
+        return all(np.isfinite(leaf).all() for leaf in leaves if isinstance(leaf, np.ndarray | float))
 
     def shown(self) -> dict[str, str]:
         """The text of each argument."""
@@ -91,9 +96,10 @@ class Values:
     @property
     def rules(self) -> list[str]:
         """What these checks demand, in sentences."""
-        limits = {"relative": self.rtol, "absolute": self.atol}
-        within = " plus ".join(f"{limit:g} {kind}" for kind, limit in limits.items() if limit)
-        rules = [self.rule, f"Values are right to within {within}." if within else "Values are exact."]
+        limits = [f"{100 * self.rtol:g}% of its size"] * bool(self.rtol)
+        limits += [np.format_float_positional(self.atol, trim="-")] * bool(self.atol)
+        accuracy = f"Each value is off by at most {' plus '.join(limits)}." if limits else "Values are exact."
+        rules = [self.rule, accuracy]
         if self.jit:
             static = (
                 f" with {' and '.join(f'`{name}`' for name in self.static)} static" if self.static else ""
@@ -107,9 +113,9 @@ class Values:
         cases = list(self.cases(rng))
         if not cases:
             raise ValueError(f"A `Values` of {name!r} has no cases, so any answer would pass it.")
-        # Outside jit, JAX compiles each operation for each shape, which is slow. Still, the first case
-        # and the deliberate traps run that way too: the compiler can simplify a fault away, as in 0 × NaN.
-        plain = [case for case in cases if not self.jit or case is cases[0] or case.think]
+        # Outside jit, JAX compiles each operation for each shape, which is slow. So only the first case
+        # runs that way too, and any that holds a NaN: the compiler can simplify 0 × NaN to 0.
+        plain = [case for case in cases if not self.jit or case is cases[0] or not case.is_finite()]
         under_jit = None
         for case in cases:
             if case in plain or under_jit:
@@ -126,13 +132,13 @@ class Values:
 
     def _test_case(self, subject: str, answer: Any, case: Case, jit: bool) -> None:
         expected = self.reference(*case.for_reference())
-        with blame_answer(subject, listing(case.shown())):
-            actual = jax.block_until_ready(self._run(subject, answer, case.for_answer(), jit))
+        with blame_answer(subject, listing(case.shown()), case.think):
+            actual = jax.block_until_ready(self._run(answer, case.for_answer(), jit))
             difference = compare(actual, expected, self.rtol, self.atol)
         if difference:
             raise self._failure(subject, case, actual, difference)
 
-    def _run(self, subject: str, answer: Any, args: dict[str, Any], jit: bool) -> Any:
+    def _run(self, answer: Any, args: dict[str, Any], jit: bool) -> Any:
         def call(traced: dict[str, Any]) -> Any:
             values = {**args, **traced}.values()
             return self.call(answer, *values) if self.call else answer(*values)
@@ -142,11 +148,7 @@ class Values:
         fixed = {name for name, arg in args.items() if callable(arg) or isinstance(arg, str)}
         traced = {name: arg for name, arg in args.items() if name not in fixed.union(self.static)}
         compiled = jax.jit(call)
-        if {"pure_callback", "io_callback"} & set(measure_jaxpr(compiled, traced).primitives):
-            raise Failure(
-                f"{subject} calls back to Python.",
-                "JAX can neither compile nor transform what a callback does. Use JAX operations throughout.",
-            )
+        require_no_callback(compiled, traced)
         return compiled(traced)
 
     def _failure(self, subject: str, case: Case, actual: Any, difference: Difference) -> Failure:

@@ -32,10 +32,6 @@ WRONG = {
         ("def count_votes(v, n): return jnp.bincount(v)", "got no votes"),
         ("def count_votes(v, n): return jnp.bincount(v, minlength=n)", "Under `jit`"),
         (
-            "def count_votes(v, n): return jax.lax.fori_loop(0, len(v), lambda k, c: c.at[v[k]].add(1), jnp.zeros(n))",
-            "an empty array",
-        ),
-        (
             """
             def count_votes(votes, n):
                 counts = jnp.zeros(n, int)
@@ -123,8 +119,6 @@ RIGHT = {
         "def count_votes(v, n): return jax.lax.scan(lambda c, k: (c.at[k].add(1), None), jnp.zeros(n), v)[0]",
         """
         def count_votes(votes, n):
-            if len(votes) == 0:
-                return jnp.zeros(n, int)
             return jax.lax.fori_loop(0, len(votes), lambda k, c: c.at[votes[k]].add(1), jnp.zeros(n, int))
         """,
     ],
