@@ -23,9 +23,9 @@ def jaxbook(*args, **env):
 def test_check_reports_each_bad_file_and_goes_on(tmp_path):
     files = {
         "broken.ipynb": "hello",
-        "hangs.py": "def speeds(v):\n    while True: pass",
-        "crashes.py": "import os\ndef speeds(v):\n    os._exit(1)",
-        "good.py": solution("speeds").code + "\nprint('a lesson')",
+        "hangs.py": "def ball_speeds(v):\n    while True: pass",
+        "crashes.py": "import os\ndef ball_speeds(v):\n    os._exit(1)",
+        "good.py": solution("ball_speeds").code + "\nprint('a lesson')",
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text)
@@ -35,7 +35,7 @@ def test_check_reports_each_bad_file_and_goes_on(tmp_path):
         "not a notebook",
         "hangs: it was stopped",
         "Python stopped",
-        "✓ speeds: passed",
+        "✓ ball_speeds: passed",
     ]
     positions = [done.stdout.index(report) for report in reports]
     assert positions == sorted(positions)
@@ -45,7 +45,7 @@ def test_check_reports_each_bad_file_and_goes_on(tmp_path):
 
 def test_check_shows_progress_and_the_next_step(tmp_path):
     (tmp_path / "norms.py").write_text("from jax.numpy.linalg import norm")
-    (tmp_path / "answers.py").write_text("from norms import norm\ndef speeds(v): return norm(v, axis=1)")
+    (tmp_path / "answers.py").write_text("from norms import norm\ndef ball_speeds(v): return norm(v, axis=1)")
     done = jaxbook("check", tmp_path)
     assert done.returncode == 0
     assert "1 of 3 passed" in done.stdout
@@ -53,11 +53,11 @@ def test_check_shows_progress_and_the_next_step(tmp_path):
 
 
 def test_check_shows_a_failure_on_any_console(tmp_path):
-    (tmp_path / "answers.py").write_text("def speeds(v): return (v**2).sum(1)")
+    (tmp_path / "answers.py").write_text("def ball_speeds(v): return (v**2).sum(1)")
     done = jaxbook("check", tmp_path / "answers.py", PYTHONIOENCODING="ascii")
     assert done.returncode == 1
     assert "Take the root" in done.stdout
-    assert "Next: mend speeds" in done.stdout
+    assert "Next: mend ball_speeds" in done.stdout
 
 
 @pytest.mark.parametrize(

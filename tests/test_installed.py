@@ -60,7 +60,7 @@ def test_the_wheel_adds_only_one_package(home):
 def test_info_init_check_and_run(home, jaxbook):
     assert str(home / "env") in succeed(jaxbook, "info", cwd=home)
     assert succeed(jaxbook, "init", "work", cwd=home).count("copied") == len(CHAPTERS)
-    assert "Next: speeds" in succeed(jaxbook, "check", Path("work", CHAPTERS[0].filename), cwd=home)
+    assert "Next: ball_speeds" in succeed(jaxbook, "check", Path("work", CHAPTERS[0].filename), cwd=home)
     succeed(jaxbook, "run", "start_here", "--html", "pages", cwd=home)
     page = (home / "pages" / "00_start_here.html").read_text(encoding="utf-8")
     assert 'href="03_vmap.html"' in page

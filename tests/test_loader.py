@@ -11,12 +11,12 @@ from jaxbook.checking.loader import AnswerFile, UnreadableFile
 from jaxbook.contents import CHAPTERS
 
 IMPORTS = "import jax\nimport jax.numpy as jnp"
-STARTER = "def speeds(velocities):\n    ..."
-RIGHT = "def speeds(v):\n    return jnp.linalg.norm(v, axis=1)"
-WRONG = "def speeds(v):\n    return jnp.linalg.norm(v, axis=0)"
-USES_AXIS = "def speeds(v):\n    return jnp.linalg.norm(v, axis=AXIS)"
-USES_TABLE = "def speeds(v):\n    return jnp.linalg.norm(v, axis=table['axis'])"
-CHECK = 'check("speeds", speeds)'
+STARTER = "def ball_speeds(velocities):\n    ..."
+RIGHT = "def ball_speeds(v):\n    return jnp.linalg.norm(v, axis=1)"
+WRONG = "def ball_speeds(v):\n    return jnp.linalg.norm(v, axis=0)"
+USES_AXIS = "def ball_speeds(v):\n    return jnp.linalg.norm(v, axis=AXIS)"
+USES_TABLE = "def ball_speeds(v):\n    return jnp.linalg.norm(v, axis=table['axis'])"
+CHECK = 'check("ball_speeds", ball_speeds)'
 TRAP = "open('trap', 'w').close()"
 
 
@@ -42,6 +42,8 @@ PASSING = {
     "lessons around it": [IMPORTS, TRAP, f"x = {TRAP}", RIGHT + "\n" + TRAP, "while True: pass"],
     "a starter after it": [IMPORTS, RIGHT, STARTER],
     "the last attempt": [IMPORTS, WRONG, STARTER, RIGHT],
+    "its result kept under its name": [IMPORTS, RIGHT, "ball_speeds = ball_speeds(jnp.ones((3, 2)))"],
+    "data under an exercise's name": [IMPORTS, RIGHT, f"ball_speeds = [{TRAP}]", f"hvp = 2 * {TRAP}"],
     "imports at the end": ["@jax.jit\n" + RIGHT, IMPORTS],
     "a constant defined later": [IMPORTS, USES_AXIS, CHECK, "AXIS = ONE", "ONE = 1"],
     "a later lesson reusing a name": [IMPORTS, "AXIS = 1", USES_AXIS, CHECK, f"AXIS = {TRAP}"],
@@ -57,17 +59,21 @@ PASSING = {
     "a registration": [
         IMPORTS,
         "class Box:\n    def __init__(self, v): self.v = v",
-        "def speeds(v):\n    return jax.vmap(lambda box: jnp.linalg.norm(box.v))(Box(v))",
+        "def ball_speeds(v):\n    return jax.vmap(lambda box: jnp.linalg.norm(box.v))(Box(v))",
         "jax.tree_util.register_pytree_node(Box, lambda b: ((b.v,), None), lambda _, c: Box(*c))",
     ],
-    "a rebinding": [IMPORTS, "def speeds(v):\n    return jnp.linalg.norm(v)", "speeds = jax.vmap(speeds)"],
+    "a rebinding": [
+        IMPORTS,
+        "def ball_speeds(v):\n    return jnp.linalg.norm(v)",
+        "ball_speeds = jax.vmap(ball_speeds)",
+    ],
     "a wrapped helper": [
         IMPORTS,
         "def one(v): return norm(v)",
-        "speeds = jax.vmap(one)",
+        "ball_speeds = jax.vmap(one)",
         "norm = jnp.linalg.norm",
     ],
-    "a star import": ["from jax.numpy import *", "def speeds(v): return sqrt((v * v).sum(1))"],
+    "a star import": ["from jax.numpy import *", "def ball_speeds(v): return sqrt((v * v).sum(1))"],
     "a dataclass": [
         IMPORTS + "\nfrom dataclasses import dataclass",
         "@dataclass\nclass Options:\n    axis: 'int' = 1",
@@ -78,10 +84,10 @@ PASSING = {
         "%matplotlib inline\n!touch trap\n" + IMPORTS,
         "%%time\n" + RIGHT,
         "%%bash\ntouch trap",
-        "speeds?",
+        "ball_speeds?",
     ],
     "a syntax error beside it": [IMPORTS, "def other(:\n    pass\n\n@jax.jit\n" + RIGHT + "\nprint((1"],
-    "a main block": [IMPORTS, RIGHT, f"if __name__ == '__main__':\n    speeds = {TRAP}"],
+    "a main block": [IMPORTS, RIGHT, f"if __name__ == '__main__':\n    ball_speeds = {TRAP}"],
     "a setting on a module": [IMPORTS, f"jax.config.update('jax_enable_x64', {TRAP})", "@jax.jit\n" + RIGHT],
 }
 
@@ -97,10 +103,10 @@ def test_a_right_answer_is_found(tmp_path, situation):
     [
         ([IMPORTS, RIGHT, WRONG], "Each ball is a row"),
         ([RIGHT], "name 'jnp' is not defined"),
-        ([IMPORTS, RIGHT, "def speeds(v)\n    return v"], "Line 1 of cell 3 has a syntax error"),
+        ([IMPORTS, RIGHT, "def ball_speeds(v)\n    return v"], "Line 1 of cell 3 has a syntax error"),
         ([IMPORTS, "AXIS = 1 / 0", USES_AXIS], "Line 1 of cell 2 raised ZeroDivisionError"),
-        (["import sys", "speeds = sys.exit()"], "raised SystemExit"),
-        ([IMPORTS, "def speeds(v):\n    return v.nrom()"], "return v.nrom()"),
+        (["import sys", "ball_speeds = sys.exit()"], "raised SystemExit"),
+        ([IMPORTS, "def ball_speeds(v):\n    return v.nrom()"], "return v.nrom()"),
     ],
 )
 def test_a_failure_names_its_cause(tmp_path, cells, explanation):

@@ -1,5 +1,6 @@
 """What nbval cannot see: that each notebook is current, and that its comparison has no holes."""
 
+import ast
 import contextlib
 import io
 import re
@@ -9,6 +10,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from jaxbook import exercises
+from jaxbook.checking.loader.names import names_in
 from jaxbook.checking.snippets import complete, fresh_namespace
 from jaxbook.contents import CHAPTERS, find_chapter
 
@@ -48,6 +51,12 @@ def test_the_contents_list_every_notebook():
 def test_exercises_and_contents_match_their_declarations(path, notebook):
     current = fill(notebook, find_chapter(path.name))
     assert [c.source for c in notebook.cells] == [c.source for c in current.cells], "Run tools/refresh.py."
+
+
+def test_no_lesson_takes_an_exercises_name(notebook):
+    lessons = "\n".join(cell.source for cell in code_cells(notebook) if "starter" not in cell.metadata)
+    bound = {name for node in ast.parse(lessons).body for name in names_in(node).binds}
+    assert not bound & {exercise.name for exercise in exercises()}
 
 
 def test_was_executed_from_top_to_bottom(notebook):

@@ -29,15 +29,15 @@ def _velocity_cases(rng: Rng) -> Iterator[Case]:
     yield Case(velocities=rng.normal(size=(8, 2)))
 
 
-speeds = Exercise(
-    "speeds",
+ball_speeds = Exercise(
+    "ball_speeds",
     level=1,
     task="""
         Each row of `velocities`, of shape (n, 2), is one ball's velocity (vx, vy). Return the balls'
         speeds, √(vx² + vy²), with shape (n,). Write it as you would in NumPy, with `jnp` in place of `np`.
     """,
     starter="""
-        def speeds(velocities):
+        def ball_speeds(velocities):
             ...
     """,
     hints=[
@@ -61,12 +61,12 @@ speeds = Exercise(
     ],
     solution=Solution(
         code="""
-            def speeds(velocities):
+            def ball_speeds(velocities):
                 return jnp.sqrt(jnp.sum(velocities**2, axis=1))
         """,
         why="`axis=1` adds along each row, which leaves one number for each ball.",
         other_way="""
-            def speeds(velocities):
+            def ball_speeds(velocities):
                 return jnp.hypot(velocities[:, 0], velocities[:, 1])
         """,
         contrast="`jnp` has most of NumPy's functions, under the same names.",
@@ -158,15 +158,15 @@ def _slopes(derivative: Callable[[float], float], xs: np.ndarray) -> np.ndarray:
     return np.array([derivative(x) for x in xs])
 
 
-slopes = Exercise(
-    "slopes",
+slopes_at = Exercise(
+    "slopes_at",
     level=2,
     task="""
         `f` takes one number and returns one number; it may not work on an array. Return its
         derivative at each of `xs`, of shape (n,).
     """,
     starter="""
-        def slopes(f, xs):
+        def slopes_at(f, xs):
             ...
     """,
     hints=[
@@ -185,7 +185,7 @@ slopes = Exercise(
     techniques=[no_loop("points", lambda n: [floats(n)], call=lambda answer, xs: answer(jnp.sin, xs))],
     solution=Solution(
         code="""
-            def slopes(f, xs):
+            def slopes_at(f, xs):
                 return jax.vmap(jax.grad(f))(xs)
         """,
         why="""
@@ -193,11 +193,11 @@ slopes = Exercise(
             applies the derivative to each point.
         """,
         other_way="""
-            def slopes(f, xs):
+            def slopes_at(f, xs):
                 return jax.grad(lambda xs: jax.vmap(f)(xs).sum())(xs)
         """,
         contrast="Each point affects only its own term of the sum, so the sum's gradient lists the slopes.",
     ),
 )
 
-EXERCISES = [speeds, sample_times, slopes]
+EXERCISES = [ball_speeds, sample_times, slopes_at]

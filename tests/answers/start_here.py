@@ -1,17 +1,17 @@
 WRONG = {
-    "speeds": [
-        ("def speeds(v): return (v**2).sum(1)", "Take the root"),
-        ("def speeds(v): return jnp.linalg.norm(v, axis=0)", "Each ball is a row"),
-        ("def speeds(v): return np.linalg.norm(v, axis=1)", "`np.` that should be `jnp.`"),
+    "ball_speeds": [
+        ("def ball_speeds(v): return (v**2).sum(1)", "Take the root"),
+        ("def ball_speeds(v): return jnp.linalg.norm(v, axis=0)", "Each ball is a row"),
+        ("def ball_speeds(v): return np.linalg.norm(v, axis=1)", "`np.` that should be `jnp.`"),
     ],
     "sample_times": [
         ("def sample_times(duration, count): return jnp.linspace(0, duration, count)", "no longer jitted"),
         ("sample_times = jax.jit(lambda d, c: jnp.linspace(0, d, c), static_argnums=(0, 1))", "hashable"),
         ("sample_times = jax.jit(lambda d, c: jnp.arange(c) * d / c, static_argnums=1)", "the last is"),
     ],
-    "slopes": [
-        ("def slopes(f, xs): return jax.grad(jax.vmap(f))(xs)", "scalar-output"),
-        ("def slopes(f, xs): return jnp.array([jax.grad(f)(x) for x in xs])", "grows with the number"),
+    "slopes_at": [
+        ("def slopes_at(f, xs): return jax.grad(jax.vmap(f))(xs)", "scalar-output"),
+        ("def slopes_at(f, xs): return jnp.array([jax.grad(f)(x) for x in xs])", "grows with the number"),
     ],
 }
 

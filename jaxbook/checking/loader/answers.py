@@ -23,47 +23,55 @@ class AnswerFile:
     def __init__(self, path: Path) -> None:
         self._statements = read_statements(path)
         self._graph = Dependencies([statement.node for statement in self._statements])
-        self.exercises = [exercise for exercise in exercises() if self._graph.binders.get(exercise.name)]
-        for exercise in self.exercises:
-            # A starter never hides an attempt, not even from another answer that calls it.
+        self._definitions: dict[str, list[int]] = {}
+        for exercise in exercises():
+            binders = self._graph.binders.get(exercise.name, [])
             starter = {ast.dump(node) for node in ast.parse(exercise.starter).body}
-            binders = self._graph.binders[exercise.name]
-            attempts = [index for index in binders if ast.dump(self._statements[index].node) not in starter]
-            self._graph.binders[exercise.name] = attempts or binders
+            starters = [index for index in binders if ast.dump(self._statements[index].node) in starter]
+            definitions = [index for index in binders if _may_define(self._statements[index], exercise.name)]
+            attempts = [index for index in definitions if index not in starters]
+            if attempts:  # A starter never hides an attempt, not even from another answer that calls it.
+                self._graph.binders[exercise.name] = [index for index in binders if index not in starters]
+            self._definitions[exercise.name] = attempts or starters
+        self.exercises = [exercise for exercise in exercises() if self._definitions[exercise.name]]
 
     def check(self, exercise: Exercise) -> Result:
-        """Check the last definition that is not the starter.
+        """Check the last definition that is not the starter."""
+        for definition in reversed(self._definitions[exercise.name]):
+            if (result := self._check_definition(exercise, definition)) is not None:
+                return result
+        return Result(exercise.name, "not started", f"`{exercise.name}` is a value here, and not a function.")
 
-        A helper can be redefined further down, by a lesson or by the learner mending it. So the answer
-        is tried as it stood at its `check` call, and if that fails, as it stands at the end of the file.
+    def _check_definition(self, exercise: Exercise, definition: int) -> Result | None:
+        """A helper can be redefined further down, by a lesson or by the learner mending it.
+
+        So the answer is tried as it stood at its `check` call, and then as it stands at the file's end.
         """
-        name = exercise.name
-        definition = self._graph.binders[name][-1]
-        end = len(self._statements)
+        name, end = exercise.name, len(self._statements)
         call = re.compile(rf"\bcheck\('{name}'")
         checks = [i for i in range(definition + 1, end) if call.search(ast.unparse(self._statements[i].node))]
         at_check, at_end = (self._graph.needed_by(name, definition, at) for at in ([end, *checks][-1], end))
-        result = self._check_with(exercise, at_check)
-        if result.passed or at_check == at_end:
-            return result
-        second = self._check_with(exercise, at_end)
-        return second if second.passed or result.status == "not started" else result
+        first = self._check_with(exercise, definition, at_check)
+        if first is None or first.passed or at_check == at_end:
+            return first
+        second = self._check_with(exercise, definition, at_end)
+        return second if second is not None and (second.passed or first.status == "not started") else first
 
-    def _check_with(self, exercise: Exercise, needed: list[int]) -> Result:
-        namespace = fresh_namespace()
+    def _check_with(self, exercise: Exercise, definition: int, needed: list[int]) -> Result | None:
+        """None if the statement turns out to store a value, as `hvp = hvp(f, x, v)` does."""
+        name, namespace = exercise.name, fresh_namespace()
         errors = self._run(needed, namespace)
-        definition = self._graph.binders[exercise.name][-1]
-        notes = {index: _explain(self._statements[index], error) for index, error in errors.items()}
-        if definition in errors or exercise.name not in namespace:
-            causes = list(notes.values()) or ["The statement that defines it never ran."]
-            return Result(
-                exercise.name, "failed", f"`{exercise.name}` could not be defined. {' '.join(causes)}"
-            )
-        result = check(exercise, namespace[exercise.name])
+        notes = [_explain(self._statements[index], error) for index, error in errors.items()]
+        if definition in errors or name not in namespace:
+            cause = " ".join(notes) or "The statement that defines it never ran."
+            return Result(name, "failed", f"`{name}` could not be defined. {cause}")
+        if not callable(namespace[name]):
+            return None
+        result = check(exercise, namespace[name])
         if result.passed or not notes:
             return result
-        message = f"Code that `{exercise.name}` depends on did not run. {next(iter(notes.values()))}"
-        return replace(result, status="failed", message=f"{message}\n\n{result.message}")
+        message = f"Code that `{name}` depends on did not run. {notes[0]}\n\n{result.message}"
+        return replace(result, status="failed", message=message)
 
     def _run(self, needed: list[int], namespace: dict[str, Any]) -> dict[int, BaseException]:
         """Run the statements in order. One that lacks a name is tried again after each that succeeds."""
@@ -81,6 +89,17 @@ class AnswerFile:
                 except BaseException as error:  # The learner's code may call exit().
                     errors[current] = error
         return errors
+
+
+def _may_define(statement: Statement, name: str) -> bool:
+    """False for a statement that plainly uses the name for data, so that it need not be run to find out."""
+    match statement.node:
+        case ast.Assign(value=value) | ast.AnnAssign(value=value) if not statement.error:
+            data = ast.Constant | ast.List | ast.Dict | ast.ListComp | ast.DictComp | ast.BinOp | ast.Compare
+            return value is not None and not isinstance(value, data)
+        case ast.For(target=target) | ast.AugAssign(target=target):
+            return name not in {node.id for node in ast.walk(target) if isinstance(node, ast.Name)}
+    return True
 
 
 def _execute(statement: Statement, namespace: dict[str, Any]) -> None:
