@@ -8,6 +8,16 @@ import click
 
 from ..contents import CHAPTERS, Chapter, find_chapter
 
+# nbconvert's own template drops a figure's alt text.
+_TEMPLATE = """
+{% extends "lab/index.html.j2" %}
+{% block data_png scoped %}
+<div class="jp-RenderedImage jp-OutputArea-output">
+<img alt="{{ cell.metadata.alt | e }}" src="data:image/png;base64,{{ output.data['image/png'] | e }}">
+</div>
+{% endblock %}
+"""
+
 
 @click.command()
 @click.argument("names", metavar="[CHAPTER]...", nargs=-1)
@@ -49,7 +59,8 @@ def _run(chapter: Chapter, html: Path | None) -> bool:
 def _write_page(notebook: Any, chapter: Chapter, path: Path) -> None:
     from nbconvert import HTMLExporter
 
-    page, _ = HTMLExporter().from_notebook_node(notebook, resources={"metadata": {"name": chapter.title}})
+    exporter = HTMLExporter(raw_template=_TEMPLATE)
+    page, _ = exporter.from_notebook_node(notebook, resources={"metadata": {"name": chapter.title}})
     for other in CHAPTERS:
         page = page.replace(f'href="{other.filename}', f'href="{other.stem}.html')
     try:
