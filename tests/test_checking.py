@@ -50,7 +50,7 @@ def with_a_typo(xs):
     [
         (lambda xs: (xs.sum(1), None)[1], "returned None, expected an array of shape (2,)"),
         (lambda xs: [row.sum() for row in xs], "a list of 2 items"),
-        (lambda xs: (xs.sum(1),), "Which item did you mean?"),
+        (lambda xs: (xs.sum(1),), "one of its items"),
         (lambda xs: "3, 12", "returned a str"),
         (lambda xs: xs.sum, "Did you mean to call it?"),
         (lambda xs: np.array([None, None]), "expected an array"),
@@ -139,6 +139,17 @@ def test_any_edit_to_a_class_tells_it_from_its_starter(old, new):
     """
     first, again, edited = (define(complete(each), "Box") for each in (code, code, code.replace(old, new)))
     assert fingerprint(first) == fingerprint(again) != fingerprint(edited)
+
+
+def test_an_exercise_can_replace_the_usual_advice():
+    exercise = dataclasses.replace(ROW_SUMS, advice={"NameError": "Mine.", "returned None": "Mine too."})
+    assert check(exercise, with_a_typo).message.endswith("]]\n\nMine.")
+    assert check(exercise, lambda xs: [None][0]).message.endswith("]]\n\nMine too.")
+
+
+def test_large_whole_numbers_are_shown_in_full():
+    complaint = compare(jnp.array([20_000_000.0]), np.array([20_000_001]), 0, 0).complaint
+    assert "returned 20000000, expected 20000001" in complaint
 
 
 def test_ctrl_c_is_not_swallowed():

@@ -52,6 +52,16 @@ def test_check_shows_progress_and_the_next_step(tmp_path):
     assert "Next: sample_times" in done.stdout
 
 
+@pytest.mark.slow
+def test_an_untouched_book_has_no_failure(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    jaxbook("init", "jaxbook-work")
+    done = jaxbook("check")
+    assert done.returncode == 0
+    assert not {"✓", "✗"} & set(done.stdout)
+    assert "Next: ball_speeds" in done.stdout
+
+
 def test_check_shows_a_failure_on_any_console(tmp_path):
     (tmp_path / "answers.py").write_text("def ball_speeds(v): return (v**2).sum(1)")
     done = jaxbook("check", tmp_path / "answers.py", PYTHONIOENCODING="ascii")

@@ -7,6 +7,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from jaxbook import exercises
+from jaxbook.checking.catalogue import find_exercise
 from jaxbook.checking.loader import AnswerFile, UnreadableFile
 from jaxbook.contents import CHAPTERS
 
@@ -44,6 +45,14 @@ PASSING = {
     "the last attempt": [IMPORTS, WRONG, STARTER, RIGHT],
     "its result kept under its name": [IMPORTS, RIGHT, "ball_speeds = ball_speeds(jnp.ones((3, 2)))"],
     "data under an exercise's name": [IMPORTS, RIGHT, f"ball_speeds = [{TRAP}]", f"hvp = 2 * {TRAP}"],
+    "another name, given to check": [
+        IMPORTS,
+        STARTER,
+        CHECK,
+        RIGHT.replace("ball_speeds", "mine"),
+        'check("ball_speeds", mine)',
+        f"mine = {TRAP}",
+    ],
     "imports at the end": ["@jax.jit\n" + RIGHT, IMPORTS],
     "a constant defined later": [IMPORTS, USES_AXIS, CHECK, "AXIS = ONE", "ONE = 1"],
     "a later lesson reusing a name": [IMPORTS, "AXIS = 1", USES_AXIS, CHECK, f"AXIS = {TRAP}"],
@@ -102,6 +111,7 @@ def test_a_right_answer_is_found(tmp_path, situation):
     ("cells", "explanation"),
     [
         ([IMPORTS, RIGHT, WRONG], "Each ball is a row"),
+        ([IMPORTS, RIGHT, WRONG], "Line 1 of cell 3 has the last definition"),
         ([RIGHT], "name 'jnp' is not defined"),
         ([IMPORTS, RIGHT, "def ball_speeds(v)\n    return v"], "Line 1 of cell 3 has a syntax error"),
         ([IMPORTS, "AXIS = 1 / 0", USES_AXIS], "Line 1 of cell 2 raised ZeroDivisionError"),
@@ -113,6 +123,17 @@ def test_a_failure_names_its_cause(tmp_path, cells, explanation):
     result = check_cells(tmp_path, cells)
     assert result.status == "failed"
     assert explanation in result.message
+
+
+def test_an_answer_may_build_on_the_starter(tmp_path):
+    starter = find_exercise("coast").starter
+    assert check_cells(tmp_path, [starter, "coast = jax.jit(coast)"]).passed
+
+
+def test_a_wrong_option_on_the_starters_decorator_is_an_attempt(tmp_path):
+    starter = find_exercise("sample_times").starter
+    edited = starter.replace("@jax.jit", '@jax.jit(static_argnames="duration")')
+    assert [check_cells(tmp_path, [code]).status for code in (starter, edited)] == ["not started", "failed"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -8,12 +8,7 @@ import numpy as np
 import scipy.sparse
 from jax.experimental import sparse
 
-from .feedback import kind_of
-
-_TUPLE_ADVICE = (
-    "Which item did you mean? `jax.jvp` returns a pair, with the derivative second, as `value_and_grad` "
-    "does. The function from `jax.vjp` returns a tuple too, with one item for each argument."
-)
+from .feedback import format_number, kind_of
 
 
 @dataclass(frozen=True)
@@ -58,7 +53,7 @@ def compare(actual: Any, expected: Any, rtol: float, atol: float, where: str = "
     if not _is_numeric(actual):
         wanted = kind_of(expected) if expected.ndim else "a single number"
         if isinstance(actual, tuple):
-            return wrong_type(wanted, _TUPLE_ADVICE)
+            return wrong_type(wanted, "Did you mean one of its items, or to join them into one array?")
         if isinstance(actual, list) and expected.ndim:
             return wrong_type(wanted, "`jnp.stack` joins a list of arrays into one array.")
         return wrong_type(wanted, "Did you mean to call it?" if callable(actual) else "")
@@ -85,7 +80,7 @@ def _compare_arrays(
     if not wrong.any():
         return None
     first = tuple(map(int, np.argwhere(wrong)[0]))
-    got, wanted = (f"{array[first].item():.7g}" for array in (actual, expected))
+    got, wanted = (format_number(array[first].item(), 7) for array in (actual, expected))
     if not first:
         complaint = f"returned {got}{place}, expected {wanted}."
     else:

@@ -2,8 +2,8 @@
 
 import inspect
 import keyword
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 
 from .snippets import complete
 from .techniques import Technique
@@ -63,6 +63,9 @@ class Exercise:
     """From a question to a method."""
     values: Sequence[Values] = ()
     techniques: Sequence[Technique] = ()
+    advice: Mapping[str, str] = field(default_factory=dict)
+    """Maps a regular expression to what to say, in place of the usual advice, about a failure whose
+    first paragraph or error message matches it. The first match wins."""
     solution: Solution
     chapter: str | None = None
 

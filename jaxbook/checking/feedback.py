@@ -21,12 +21,16 @@ class Failure(Exception):
     def __init__(
         self,
         headline: str,
-        *details: str,
+        *evidence: str,
+        advice: str = "",
         arrays: tuple[np.ndarray, np.ndarray, np.ndarray | None] | None = None,
     ) -> None:
-        super().__init__("\n\n".join(part for part in (headline, *details) if part))
-        self.headline = headline
+        super().__init__(headline)
+        self.headline, self.evidence, self.advice = headline, evidence, advice
         self.arrays = arrays  # Expected, actual, and the mask of wrong entries.
+
+    def __str__(self) -> str:
+        return "\n\n".join(part for part in (self.headline, *self.evidence, self.advice) if part)
 
 
 def require(condition: Any, message: str) -> None:
@@ -43,12 +47,14 @@ def blame_answer(subject: str, evidence: str = "", think: str = "") -> Iterator[
     except (Failure, KeyboardInterrupt):
         raise
     except BaseException as error:  # An answer may call exit().
-        line = _learners_line(error)
+        line, summary = _learners_line(error), summarise_error(error)
+        if summary.endswith(":"):  # The details are in a list underneath.
+            summary = summarise_error(error, sentences=3)
         raise Failure(
-            f"{subject} raised {summarise_error(error)}",
+            f"{subject} raised {summary}",
             f"The error came from this line:\n\n    {line}" if line else "",
             f"The input was:\n\n{evidence}" if evidence else "",
-            _advice(error) or think,
+            advice=_advice(error) or think,
         ) from error
 
 
@@ -66,7 +72,7 @@ def describe(value: Any) -> str:
         array = np.asarray(value)
         if array.size == 0:
             return f"an empty array of shape {array.shape}"
-        digits: Any = {"float_kind": lambda number: f"{number + 0.0:.6g}"}
+        digits: Any = {"float_kind": format_number}
         text = np.array2string(array, 80, separator=", ", threshold=48, edgeitems=2, formatter=digits)
         return f"{text}, shape {array.shape}" if array.size > 48 else text
     if isinstance(value, dict):
@@ -75,6 +81,13 @@ def describe(value: Any) -> str:
         items = ", ".join(map(describe, value))
         return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
     return f"{value:.6g}" if isinstance(value, float) and not value.is_integer() else repr(value)
+
+
+def format_number(number: Any, digits: int = 6) -> str:
+    """A number to so many digits, or in full if it is whole, so that two large ones can be told apart."""
+    if not isinstance(number, complex) and abs(number) < 1e12 and number == int(number):
+        return str(int(number))
+    return f"{number:.{digits}g}"
 
 
 def kind_of(value: Any) -> str:
@@ -132,7 +145,7 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
         jax.errors.ConcretizationTypeError,
         "",
         f"{_TRACED} So it cannot become a Python number, or decide the shape of a result. Look for "
-        "`int`, `float`, `.item()`, or a function whose result's size depends on the values.",
+        "`int`, `float` or `.item()`, or a size that comes from a traced argument or from the values.",
     ),
     (
         jax.errors.NonConcreteBooleanIndexError,
@@ -150,7 +163,13 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
     (
         ValueError,
         "vmap got inconsistent sizes",
-        "Which arguments hold a batch? `in_axes` is None for the rest.",
+        "The mapped axis must have one length in every argument. Where is each one's batch axis? "
+        "`in_axes` takes an entry for each, and is None for one that is shared.",
+    ),
+    (
+        ValueError,
+        "Non-hashable static",
+        "An array or a traced value cannot be static. Must this argument be?",
     ),
     (NameError, "", "Is the name spelt right, and have you run the cell that defines or imports it?"),
     (RecursionError, "", "Does the function call itself with no case that stops it?"),

@@ -1,6 +1,7 @@
 """Run an exercise's checks on an answer."""
 
 import inspect
+import re
 from typing import Any
 
 import jax
@@ -11,7 +12,7 @@ from .exercise import Exercise
 from .feedback import Failure, blame_answer, kind_of
 from .result import Result
 from .snippets import define
-from .starters import fingerprint, is_blank
+from .starters import fingerprint, is_blank, redecorated
 
 
 def check(name: str | Exercise, answer: Any) -> Result:
@@ -21,17 +22,19 @@ def check(name: str | Exercise, answer: Any) -> Result:
     """
     exercise = find_exercise(name)
     starter = define(exercise.starter, exercise.name)
-    looks_untouched = fingerprint(answer) == fingerprint(starter)
+    looks_untouched = fingerprint(answer) == fingerprint(starter) and not redecorated(
+        answer, exercise.starter
+    )
     if looks_untouched and is_blank(starter):
         return _not_started(exercise, "Write your answer in place of the `...`, and run it again.")
     failure = _first_failure(exercise, answer, starter)
     if failure is None:
         return Result(exercise.name, "passed", f'Compare yours with `solution("{exercise.name}")`.')
     if looks_untouched:
-        # Bytecode shows neither a decorator's options nor an edited helper, but the outcome does.
+        # The answer's own code does not show an edited helper or constant, but the outcome does.
         original = _first_failure(exercise, starter, starter)
         if original and original.headline == failure.headline:
-            return _not_started(exercise, "It still does just what the starter does.")
+            return _not_started(exercise, "It still does what the starter does. Call it to see how it fails.")
     return Result(exercise.name, "failed", str(failure), failure.arrays)
 
 
@@ -51,6 +54,9 @@ def _first_failure(exercise: Exercise, answer: Any, starter: Any) -> Failure | N
                 with blame_answer(f"On the rule “{technique.rule.rstrip('.')}”, `{exercise.name}`"):
                     technique.test(answer, rng)
     except Failure as failure:
+        text = f"{failure.headline}\n{failure.__cause__ or ''}"
+        special = (advice for pattern, advice in exercise.advice.items() if re.search(pattern, text))
+        failure.advice = next(special, failure.advice)
         return failure
     return None
 

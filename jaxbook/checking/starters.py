@@ -1,8 +1,11 @@
 """Recognise an exercise's starter by its bytecode, so that comments and layout do not count."""
 
+import ast
 import dataclasses
 import dis
 import inspect
+import textwrap
+import tokenize
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -35,6 +38,23 @@ def fingerprint(thing: Any) -> Any:
         code = thing.__code__
         return code.co_varnames[: code.co_argcount], _instructions(code)
     return type(thing).__name__
+
+
+def redecorated(thing: Any, starter: str) -> bool:
+    """Whether a function's source, if there is any, has other decorators than it has in the starter.
+
+    Bytecode does not show a decorator's options, such as `static_argnames`.
+    """
+    try:
+        node = ast.parse(textwrap.dedent(inspect.getsource(thing))).body[0]
+    except (OSError, TypeError, SyntaxError, IndexError, tokenize.TokenError):
+        return False
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    originals = [n for n in ast.parse(starter).body if isinstance(n, ast.FunctionDef) and n.name == node.name]
+    return any(
+        list(map(ast.dump, n.decorator_list)) != list(map(ast.dump, node.decorator_list)) for n in originals
+    )
 
 
 def is_blank(thing: Any) -> bool:

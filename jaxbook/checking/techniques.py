@@ -69,7 +69,7 @@ def no_large_intermediate(
             raise Failure(
                 f"The values are right, but the program builds {what}.",
                 f"On a large input it makes an array of shape {shape}, with {math.prod(shape):,} entries.",
-                think,
+                advice=think,
             )
 
     return Technique(f"It never builds {what}.", test)
@@ -101,14 +101,14 @@ def _test_growth(
                 f"The values are right, but the program grows with the number of {over}: "
                 f"{small.size:,} operations for {few}, and {large.size:,} for {many:,}.",
                 "JAX records every pass of a Python loop, or of an unrolled one, and must compile them all.",
-                think,
+                advice=think,
             )
         if compiled_loop_allowed:
             continue
         if large.loop_steps is None or small.loop_steps is None:
             raise Failure(
                 "The values are right, but the program has a sequential loop of unknown length.",
-                think,
+                advice=think,
             )
         if large.loop_steps > 2 * small.loop_steps + 20:
             raise Failure(
@@ -116,5 +116,5 @@ def _test_growth(
                 f"{large.loop_steps:,} steps for {many:,} {over}.",
                 "`lax.map`, `scan`, `fori_loop` and `while_loop` are compiled, but each step still waits "
                 "for the one before.",
-                think,
+                advice=think,
             )

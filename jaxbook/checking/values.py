@@ -154,7 +154,7 @@ class Values:
     def _failure(self, subject: str, case: Case, actual: Any, difference: Difference) -> Failure:
         headline = f"{subject} {difference.complaint}"
         if difference.expected is None or difference.actual is None:
-            return Failure(headline, listing(case.shown()), difference.advice or self.think)
+            return Failure(headline, listing(case.shown()), advice=difference.advice or self.think)
         results = {"expected": describe(difference.expected), "returned": describe(difference.actual)}
         # Too many roads lead to NaN for it to identify a mistake.
         suspects = () if np.isnan(difference.actual).any() else self.mistakes
@@ -162,7 +162,7 @@ class Values:
         return Failure(
             headline,
             listing(case.shown() | results),
-            next(recognised, case.think or self.think),
+            advice=next(recognised, case.think or self.think),
             arrays=(difference.expected, difference.actual, difference.wrong),
         )
 

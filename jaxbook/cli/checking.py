@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..contents import CHAPTERS
+from .opening import WORKING_FOLDER
 
 if TYPE_CHECKING:
     from ..checking import Result
@@ -20,9 +21,7 @@ _RANK = {"not started": 0, "failed": 1, "passed": 2}
 
 
 @click.command()
-@click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path)
-)
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False, path_type=Path))
 @click.option(
     "--timeout",
     metavar="SECONDS",
@@ -34,11 +33,14 @@ _RANK = {"not started": 0, "failed": 1, "passed": 2}
 def check(paths: tuple[Path, ...], timeout: float) -> None:
     """Check the answers in notebooks, .py files or a working folder, and say what to do next.
 
+    By default it looks in ./jaxbook-work if that exists, and otherwise in this folder.
+
     This runs the answers' code, as opening and running the notebook would. It exits with 1 if an
     answer fails or a file cannot be read.
     """
     from ..checking.worker import Worker
 
+    paths = paths or (WORKING_FOLDER if WORKING_FOLDER.is_dir() else Path(),)
     found: Found = {}
     trouble = False
     with Worker(timeout) as worker:
@@ -111,7 +113,7 @@ def _next_step(found: Found) -> str:
 
     for result, path in found.values():
         if result.status == "failed":
-            return f'Next: mend {result.name} in {path}. For a nudge, run jaxbook.hint("{result.name}").'
+            return f'Next: mend {result.name} in {path}. For a nudge, run hint("{result.name}") there.'
     book = exercises()
     passed = {name for name, (result, _) in found.items() if result.passed}
     # Carry on from the furthest chapter reached, and only then go back for what was skipped.

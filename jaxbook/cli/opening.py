@@ -7,6 +7,8 @@ import click
 
 from ..contents import CHAPTERS
 
+WORKING_FOLDER = Path("jaxbook-work")
+
 _REPORTS = {
     "copied": "copied",
     "kept": "already there, left as it is",
@@ -52,7 +54,7 @@ def lab(args: tuple[str, ...], no_browser: bool, port: int | None) -> None:
     from ..kernel import ENCRYPTION, own_kernel
 
     options = list(args)
-    folder = Path(options.pop(0) if options and not options[0].startswith("-") else "jaxbook-work")
+    folder = Path(options.pop(0) if options and not options[0].startswith("-") else WORKING_FOLDER)
     outcomes = _copy(folder, update=False)
     click.echo(f"Your notebooks are in {folder.resolve()}. Press Ctrl-C twice to stop JupyterLab.")
     if "outdated" in outcomes.values():

@@ -2,7 +2,7 @@
 
 import ast
 import linecache
-import re
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,12 +16,24 @@ from ..snippets import fresh_namespace
 from .dependencies import Dependencies
 from .sources import Statement, read_statements
 
+_CHECKED = "_answer_given_to_check"
+
 
 class AnswerFile:
     """The answers in a notebook or a .py file. Making one runs none of its code; `check` does."""
 
     def __init__(self, path: Path) -> None:
-        self._statements = read_statements(path)
+        self._statements: list[Statement] = []
+        self._checks: dict[str, list[int]] = defaultdict(list)
+        for statement in read_statements(path):
+            # `check("name", x)` becomes `_CHECKED = x`, which can be run without running the check.
+            if call := _check_call(statement.node):
+                self._checks[call[0]].append(len(self._statements))
+                node = ast.copy_location(
+                    ast.Assign([ast.Name(_CHECKED, ast.Store())], call[1]), statement.node
+                )
+                self._statements.append(replace(statement, node=ast.fix_missing_locations(node)))
+            self._statements.append(statement)
         self._graph = Dependencies([statement.node for statement in self._statements])
         self._definitions: dict[str, list[int]] = {}
         for exercise in exercises():
@@ -31,16 +43,36 @@ class AnswerFile:
             definitions = [index for index in binders if _may_define(self._statements[index], exercise.name)]
             attempts = [index for index in definitions if index not in starters]
             if attempts:  # A starter never hides an attempt, not even from another answer that calls it.
-                self._graph.binders[exercise.name] = [index for index in binders if index not in starters]
+                hiding = {index for index in starters if index > attempts[0]}
+                self._graph.binders[exercise.name] = [index for index in binders if index not in hiding]
             self._definitions[exercise.name] = attempts or starters
         self.exercises = [exercise for exercise in exercises() if self._definitions[exercise.name]]
 
     def check(self, exercise: Exercise) -> Result:
-        """Check the last definition that is not the starter."""
-        for definition in reversed(self._definitions[exercise.name]):
-            if (result := self._check_definition(exercise, definition)) is not None:
-                return result
-        return Result(exercise.name, "not started", f"`{exercise.name}` is a value here, and not a function.")
+        """Check the last definition that is not the starter.
+
+        If there is none, an answer that the file passes to `check` under another name counts, if it is right.
+        """
+        name, definitions = exercise.name, self._definitions[exercise.name]
+        result = Result(name, "not started", f"`{name}` is a value here, and not a function.")
+        for definition in reversed(definitions):
+            if (found := self._check_definition(exercise, definition)) is not None:
+                result = found
+                if found.status == "failed" and len(definitions) > 1:
+                    where = _line(self._statements[definition], self._statements[definition].node.lineno)
+                    result = replace(
+                        found, message=f"{found.message}\n\n{where} has the last definition, which counts."
+                    )
+                break
+        if result.status == "not started":
+            for call in reversed(self._checks[name]):
+                if self._graph.names[call].reads_now != {name}:
+                    other = self._check_with(
+                        exercise, _CHECKED, call, self._graph.needed_by(_CHECKED, call, call)
+                    )
+                    if other:  # It is there, and it passed.
+                        return other
+        return result
 
     def _check_definition(self, exercise: Exercise, definition: int) -> Result | None:
         """A helper can be redefined further down, by a lesson or by the learner mending it.
@@ -48,26 +80,27 @@ class AnswerFile:
         So the answer is tried as it stood at its `check` call, and then as it stands at the file's end.
         """
         name, end = exercise.name, len(self._statements)
-        call = re.compile(rf"\bcheck\('{name}'")
-        checks = [i for i in range(definition + 1, end) if call.search(ast.unparse(self._statements[i].node))]
-        at_check, at_end = (self._graph.needed_by(name, definition, at) for at in ([end, *checks][-1], end))
-        first = self._check_with(exercise, definition, at_check)
+        checked = max((index for index in self._checks[name] if index > definition), default=end)
+        at_check, at_end = (self._graph.needed_by(name, definition, at) for at in (checked, end))
+        first = self._check_with(exercise, name, definition, at_check)
         if first is None or first.passed or at_check == at_end:
             return first
-        second = self._check_with(exercise, definition, at_end)
+        second = self._check_with(exercise, name, definition, at_end)
         return second if second is not None and (second.passed or first.status == "not started") else first
 
-    def _check_with(self, exercise: Exercise, definition: int, needed: list[int]) -> Result | None:
-        """None if the statement turns out to store a value, as `hvp = hvp(f, x, v)` does."""
+    def _check_with(
+        self, exercise: Exercise, bound: str, definition: int, needed: list[int]
+    ) -> Result | None:
+        """Check what a statement binds. None if that is only a value, as after `hvp = hvp(f, x, v)`."""
         name, namespace = exercise.name, fresh_namespace()
         errors = self._run(needed, namespace)
         notes = [_explain(self._statements[index], error) for index, error in errors.items()]
-        if definition in errors or name not in namespace:
+        if definition in errors or bound not in namespace:
             cause = " ".join(notes) or "The statement that defines it never ran."
             return Result(name, "failed", f"`{name}` could not be defined. {cause}")
-        if not callable(namespace[name]):
+        if not callable(namespace[bound]):
             return None
-        result = check(exercise, namespace[name])
+        result = check(exercise, namespace[bound])
         if result.passed or not notes:
             return result
         message = f"Code that `{name}` depends on did not run. {notes[0]}\n\n{result.message}"
@@ -91,6 +124,15 @@ class AnswerFile:
         return errors
 
 
+def _check_call(statement: ast.stmt) -> tuple[str, ast.expr] | None:
+    """The exercise's name and the answer, if the statement calls `check`."""
+    for node in ast.walk(statement):
+        match node:
+            case ast.Call(ast.Name("check") | ast.Attribute(attr="check"), [ast.Constant(str(name)), answer]):
+                return name, answer
+    return None
+
+
 def _may_define(statement: Statement, name: str) -> bool:
     """False for a statement that plainly uses the name for data, so that it need not be run to find out."""
     match statement.node:
@@ -111,7 +153,10 @@ def _execute(statement: Statement, namespace: dict[str, Any]) -> None:
 
 
 def _explain(statement: Statement, error: BaseException) -> str:
-    cell = f" of {statement.place}" if statement.place else ""
     if isinstance(error, SyntaxError):
-        return f"Line {error.lineno}{cell} has a syntax error: {error.msg}."
-    return f"Line {statement.node.lineno}{cell} raised {summarise_error(error).rstrip('.')}."
+        return f"{_line(statement, error.lineno)} has a syntax error: {error.msg}."
+    return f"{_line(statement, statement.node.lineno)} raised {summarise_error(error).rstrip('.')}."
+
+
+def _line(statement: Statement, number: int | None) -> str:
+    return f"Line {number} of {statement.place}" if statement.place else f"Line {number}"

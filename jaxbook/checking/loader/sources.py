@@ -106,7 +106,9 @@ def _salvage(cell: str, place: str) -> Iterator[Statement]:
         else:
             if (meant := _DEFINES.match(lines[start].lstrip())) and (meant[1] or meant[2]).isidentifier():
                 target = ast.Name(meant[1] or meant[2], ast.Store())
-                yield Statement(ast.Assign([target], ast.Constant(None), lineno=0), cell, place, errors[0])
+                yield Statement(
+                    ast.Assign([target], ast.Constant(None), lineno=start + 1), cell, place, errors[0]
+                )
 
 
 def _try_parse(source: str) -> list[ast.stmt] | SyntaxError:
