@@ -4,7 +4,6 @@ import json
 import os
 import re
 import sys
-import sysconfig
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -43,8 +42,6 @@ def own_kernel() -> Iterator[None]:
         "env": {
             # By default the first notebook to start takes three quarters of a GPU's memory.
             "XLA_PYTHON_CLIENT_PREALLOCATE": os.environ.get("XLA_PYTHON_CLIENT_PREALLOCATE", "false"),
-            # So that `!jaxbook check .` works in a cell, even if the environment is not activated.
-            "PATH": sysconfig.get_path("scripts") + os.pathsep + "${PATH}",
         },
     }
     before = os.environ.get("JUPYTER_PATH")

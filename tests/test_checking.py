@@ -100,6 +100,17 @@ def test_right_answers_pass_twice(answer):
     assert [check(ROW_SUMS, answer).status for _ in range(2)] == ["passed", "passed"]
 
 
+def test_a_python_loop_is_stopped_before_the_later_cases():
+    shapes = []
+
+    def looped(xs):
+        shapes.append(xs.shape)
+        return jnp.stack([row.sum() for row in xs])
+
+    assert "grows" in check(ROW_SUMS, looped).message
+    assert (5, 3) not in shapes
+
+
 def test_constant_size_allows_a_compiled_loop():
     lenient = dataclasses.replace(ROW_SUMS, techniques=[constant_size("rows", lambda n: [floats(n, 3)])])
     assert check(lenient, lambda xs: jax.lax.map(jnp.sum, xs)).passed

@@ -49,7 +49,7 @@ ball_speeds = Exercise(
         Values(
             _velocity_cases,
             lambda velocities: np.array([np.hypot(vx, vy) for vx, vy in velocities]),
-            think="There should be one speed for each row. Which axis do you sum over?",
+            think="Entry i is the square root of the sum of the squares in row i.",
             mistakes=[
                 Mistake(lambda v: (v**2).sum(axis=1), "These are the squares of the speeds. Take the root."),
                 Mistake(lambda v: np.linalg.norm(v, axis=0), "You combined each column. Each ball is a row."),
@@ -115,6 +115,11 @@ sample_times = Exercise(
             think="The first time is 0 and the last is `duration`.",
         )
     ],
+    advice={
+        "ConcretizationTypeError": "`count` is still traced. It must be static in every `jit` that it passes "
+        "through, so a plain `@jax.jit` left above the function undoes your repair.",
+        "Non-hashable static": "`duration` is only a value, so leave it traced. Which argument is a shape?",
+    },
     techniques=[Technique("`sample_times` itself is still a jitted function.", _is_jitted)],
     solution=Solution(
         code="""
@@ -152,6 +157,11 @@ def _slope_cases(rng: Rng) -> Iterator[Case]:
         ),
         xs=rng.normal(size=6),
     )
+    yield Case(
+        f=Arg(lambda x: jnp.sin(2.0**20 * x), lambda x: 2.0**20 * np.cos(2.0**20 * x), "x ↦ sin(2²⁰ x)"),
+        xs=np.array([0.0, 1.0]),
+        think="This function wiggles too quickly for nudging to measure. `jax.grad` takes no step.",
+    )
 
 
 def _slopes(derivative: Callable[[float], float], xs: np.ndarray) -> np.ndarray:
@@ -179,6 +189,7 @@ slopes_at = Exercise(
             _slope_cases,
             _slopes,
             static=["f"],
+            rule="It uses `grad`, or another exact method, and does not nudge the input.",
             think="Entry i is the slope of `f` at `xs[i]`. `jax.grad(f)` gives it exactly.",
         )
     ],

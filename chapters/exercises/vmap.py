@@ -61,12 +61,12 @@ rescale_each = Exercise(
         Values(
             _rescale_cases,
             lambda signals: np.array([_rescale(signal) for signal in signals]),
-            think="Every row should hold one 0 and one 1. Which values does your `min` look at?",
+            think="Each row becomes (row − its smallest) / (its largest − its smallest).",
             mistakes=[
                 Mistake(
                     _rescale,
                     "You used the smallest and largest value of the whole batch. Each signal needs its "
-                    "own, and under `vmap` your function sees only one signal.",
+                    "own. Inside the function that you map, use its argument, and not `signals`.",
                 ),
                 Mistake(
                     lambda signals: np.array([_rescale(column) for column in signals.T]).T,
@@ -131,7 +131,7 @@ convolve_shared = Exercise(
         Values(
             _shared_cases,
             lambda signals, kernel: np.array([_slide(signal, kernel) for signal in signals]),
-            think="Row i has the n − k + 1 windows of signal i. Does your width come from the kernel?",
+            think="Entry [i, j] is the dot product of the whole kernel with `signals[i, j : j + k]`.",
             mistakes=[
                 Mistake(
                     lambda signals, kernel: np.array([_slide(signal, kernel[::-1]) for signal in signals]),
@@ -145,7 +145,11 @@ convolve_shared = Exercise(
         )
     ],
     techniques=[
-        no_loop("signals", lambda b: [floats(b, 7), floats(3)], think="Let `vmap` go over the batch.")
+        no_loop(
+            "signals",
+            lambda b: [floats(b, 7), floats(3)],
+            think="Map over the batch, and share the kernel with `in_axes=None` instead of copying it.",
+        )
     ],
     solution=Solution(
         code="""
@@ -268,7 +272,7 @@ pairwise_distances = Exercise(
             _distance_cases,
             _distances,
             atol=5e-3,  # Admits |x|² + |y|² − 2x·y, which loses half its digits at equal points.
-            think="There should be one row for each point of `xs`, and one column for each point of `ys`.",
+            think="Entry [i, j] is the square root of the sum of `(xs[i] - ys[j]) ** 2`.",
             mistakes=[
                 Mistake(
                     lambda xs, ys: _distances(ys, xs),
@@ -449,6 +453,10 @@ ragged_means = Exercise(
             ],
         )
     ],
+    advice={
+        "IndexError|ConcretizationTypeError|NonConcreteBooleanIndexError": "Each row has its own length, so "
+        "no slice or selection of its real entries has one shape. Keep all n entries, and mask the padding."
+    },
     techniques=[no_loop("rows", lambda b: [floats(b, 6), ints(b)])],
     solution=Solution(
         code="""
@@ -520,7 +528,7 @@ nearest_distances = Exercise(
             _nearest_cases,
             lambda queries, points: _distances(queries, points).min(axis=1),
             atol=5e-3,  # As for pairwise_distances.
-            think="There should be one distance for each query.",
+            think="Entry i is the least of `sqrt(sum((queries[i] - point) ** 2))` over all the points.",
             mistakes=[
                 Mistake(
                     lambda queries, points: _distances(queries, points).min(axis=0),
@@ -533,12 +541,16 @@ nearest_distances = Exercise(
             ],
         )
     ],
+    advice={
+        "same leading|different leading|inconsistent sizes": "`lax.map` maps everything that you give it. "
+        "Give it only the queries, and let your function use `points` from around it."
+    },
     techniques=[
         no_large_intermediate(
             "an array of 10 million entries or more",
             _large_search,
             elements=10_000_000,
-            think="`vmap` holds every query's differences at once. Can you take the queries in chunks?",
+            think="`vmap` holds all its differences at once. Take the queries in chunks, or in smaller ones.",
         ),
         constant_size(
             "queries",

@@ -114,8 +114,9 @@ def plot_peak_scores(peaks: Any, ax: Axes | None = None) -> Axes:
     """The best score of each ping at each microphone, with each microphone's winner outlined."""
     peaks = np.asarray(peaks)
     best = peaks == peaks.max(axis=1, keepdims=True)
+    colours = np.array(PALETTE)[: len(peaks), None]
     panel = Panel(peaks.round(), "highest score", axis_names=("microphone", "ping"))
-    panel.colours, panel.highlight, panel.show_indices = np.where(best, BLUE, "0.7"), best, True
+    panel.colours, panel.highlight, panel.show_indices = colours, best, True
     return plot_arrays([panel], ax=ax)
 
 
@@ -159,7 +160,8 @@ def plot_schedules(count: int, chunk_sizes: Mapping[str, int], ax: Axes | None =
         steps = -(-count // size)
         for example in range(count):
             step, slot = divmod(example, size)
-            ax.add_patch(Rectangle((left + step - 0.5, slot), 1, 1, fc=tint(BLUE), ec="white", lw=1.5))
+            fill = tint(PALETTE[example % len(PALETTE)])
+            ax.add_patch(Rectangle((left + step - 0.5, slot), 1, 1, fc=fill, ec="white", lw=1.5))
             ax.text(left + step, slot + 0.47, str(example), ha="center", va="center", fontsize=9)
             ticks[left + step] = str(step + 1)
         ax.text(left + (steps - 1) / 2, size + 0.3, label, ha="center")
@@ -184,5 +186,6 @@ def plot_subtracted(signals: Any, results: Mapping[str, tuple[Any, int]], ax: Ax
     for label, (result, axis) in results.items():
         before = Panel(signals, "signals", colour_axis=0, caption="")
         taken = Panel(signals - result, "their means", colour_axis=axis, caption="")
-        rows.append([label, before, "−", taken, "=", Panel(np.round(result, 3), "result", caption="")])
+        after = Panel(np.round(result, 3), "result", colour_axis=None if axis else 0, caption="")
+        rows.append([label, before, "−", taken, "=", after])
     return plot_arrays(*rows, ax=ax)

@@ -13,6 +13,7 @@ from .feedback import Failure, blame_answer, kind_of
 from .result import Result
 from .snippets import define
 from .starters import fingerprint, is_blank, redecorated
+from .techniques import Growth, Technique
 
 
 def check(name: str | Exercise, answer: Any) -> Result:
@@ -44,21 +45,36 @@ def _not_started(exercise: Exercise, remark: str) -> Result:
 
 def _first_failure(exercise: Exercise, answer: Any, starter: Any) -> Failure | None:
     rng = np.random.default_rng(0)
+    untested = list(exercise.techniques)
+
+    def test_growth() -> None:
+        for technique in [each for each in untested if isinstance(each, Growth)]:
+            try:
+                _test_technique(technique, exercise.name, answer, rng)
+                untested.remove(technique)
+            except Failure as failure:
+                if failure.__cause__ is None:  # An error is easier to understand on one of the cases.
+                    raise
+
     jax.clear_caches()  # A jitted answer would otherwise keep the old version of a redefined helper.
     try:
         _test_signature(exercise.name, answer, starter)
         with jax.default_matmul_precision("highest"):  # A GPU's default would exceed the tolerances.
             for values in exercise.values:
-                values.test(exercise.name, answer, rng)
-            for technique in exercise.techniques:
-                with blame_answer(f"On the rule “{technique.rule.rstrip('.')}”, `{exercise.name}`"):
-                    technique.test(answer, rng)
+                values.test(exercise.name, answer, rng, after_first=test_growth)
+            for technique in untested:
+                _test_technique(technique, exercise.name, answer, rng)
     except Failure as failure:
         text = f"{failure.headline}\n{failure.__cause__ or ''}"
         special = (advice for pattern, advice in exercise.advice.items() if re.search(pattern, text))
         failure.advice = next(special, failure.advice)
         return failure
     return None
+
+
+def _test_technique(technique: Technique, name: str, answer: Any, rng: np.random.Generator) -> None:
+    with blame_answer(f"On the rule “{technique.rule.rstrip('.')}”, `{name}`"):
+        technique.test(answer, rng)
 
 
 def _test_signature(name: str, answer: Any, starter: Any) -> None:

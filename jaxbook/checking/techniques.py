@@ -28,6 +28,10 @@ class Technique:
     test: Callable[[Any, np.random.Generator], None]
 
 
+class Growth(Technique):
+    """A rule against loops. These are tested early, since a Python loop makes large cases slow to compile."""
+
+
 def floats(*shape: int) -> jax.ShapeDtypeStruct:
     """A stand-in for a float array: a shape to trace with, and no data."""
     return jax.ShapeDtypeStruct(shape, jax.dtypes.canonicalize_dtype(float))
@@ -43,7 +47,7 @@ def constant_size(over: str, args: ArgsOfSize, *, call: Call = None, think: str 
 
     `args(n)` gives the arguments for n of them. `call(answer, *args)` can supply static ones.
     """
-    return Technique(
+    return Growth(
         f"The number of operations does not grow with the number of {over}.",
         lambda answer, _: _test_growth(answer, over, args, call, think, compiled_loop_allowed=True),
     )
@@ -51,7 +55,7 @@ def constant_size(over: str, args: ArgsOfSize, *, call: Call = None, think: str 
 
 def no_loop(over: str, args: ArgsOfSize, *, call: Call = None, think: str = "") -> Technique:
     """As `constant_size`, and no `scan`, `lax.map` or `while_loop` may step through them either."""
-    return Technique(
+    return Growth(
         f"It has no Python loop or sequential JAX loop over the {over}.",
         lambda answer, _: _test_growth(answer, over, args, call, think, compiled_loop_allowed=False),
     )
@@ -98,7 +102,7 @@ def _test_growth(
         # The slack admits JAX's own special cases for small shapes, and a binary search's few steps.
         if large.size > 2 * small.size + 10:
             raise Failure(
-                f"The values are right, but the program grows with the number of {over}: "
+                f"It works on a small input, but the program grows with the number of {over}: "
                 f"{small.size:,} operations for {few}, and {large.size:,} for {many:,}.",
                 "JAX records every pass of a Python loop, or of an unrolled one, and must compile them all.",
                 advice=think,
@@ -107,12 +111,12 @@ def _test_growth(
             continue
         if large.loop_steps is None or small.loop_steps is None:
             raise Failure(
-                "The values are right, but the program has a sequential loop of unknown length.",
+                "It works on a small input, but the program has a sequential loop of unknown length.",
                 advice=think,
             )
         if large.loop_steps > 2 * small.loop_steps + 20:
             raise Failure(
-                f"The values are right, but the program steps through the {over} in a sequential loop: "
+                f"It works on a small input, but the program steps through the {over} in a sequential loop: "
                 f"{large.loop_steps:,} steps for {many:,} {over}.",
                 "`lax.map`, `scan`, `fori_loop` and `while_loop` are compiled, but each step still waits "
                 "for the one before.",

@@ -107,7 +107,7 @@ class Values:
             rules.append(f"It works under `jit`{static}, without callbacks to Python.")
         return [rule for rule in rules if rule]
 
-    def test(self, name: str, answer: Any, rng: np.random.Generator) -> None:
+    def test(self, name: str, answer: Any, rng: np.random.Generator, after_first: Callable[[], None]) -> None:
         """Raise a Failure for the first case that the answer gets wrong."""
         subject = f"`{self.shown or name}`"
         cases = list(self.cases(rng))
@@ -127,6 +127,8 @@ class Values:
                     under_jit = failure  # Held back: a value that is wrong without jit matters more.
                     if case not in plain:
                         self._test_case(subject, answer, case, jit=False)
+            if case is cases[0] and not under_jit:
+                after_first()
         if under_jit:
             raise under_jit
 

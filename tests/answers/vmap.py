@@ -14,7 +14,10 @@ WRONG = {
             "def convolve_shared(s, k): return jax.vmap(lambda r: jnp.convolve(r, k, 'valid'))(s)",
             "kernel is flipped",
         ),
-        (CONVOLVE + "def convolve_shared(s, k): return jax.vmap(convolve)(s, k)", "`in_axes` is None"),
+        (
+            CONVOLVE + "def convolve_shared(s, k): return jax.vmap(convolve)(s, k)",
+            "None for one that is shared",
+        ),
         (
             CONVOLVE
             + "def convolve_shared(s, k): return jax.lax.map(lambda r: convolve(r, k), s, batch_size=64)",
@@ -41,6 +44,10 @@ WRONG = {
         ),
     ],
     "pairwise_distances": [
+        (
+            "def pairwise_distances(x, y): return jnp.array([[jnp.linalg.norm(a - b) for b in y] for a in x])",
+            "grows",
+        ),
         ("def pairwise_distances(x, y): return ((x[:, None] - y) ** 2).sum(-1)", "squares of the distances"),
         ("def pairwise_distances(x, y): return jnp.linalg.norm(x - y[:, None], axis=-1)", "transposed"),
         (
@@ -81,8 +88,16 @@ WRONG = {
             "divided by the padded length",
         ),
         ("def ragged_means(p, n): return jnp.stack([r[:k].mean() for r, k in zip(p, n)])", "Under `jit`"),
+        (
+            "def ragged_means(p, n): return jax.vmap(lambda r, k: r[jnp.arange(k)].mean())(p, n)",
+            "mask the padding",
+        ),
     ],
     "nearest_distances": [
+        (
+            "def nearest_distances(q, p): return jax.lax.map(lambda qp: qp[0].min(), (q, p), batch_size=100)",
+            "maps everything that you give it",
+        ),
         (
             "def nearest_distances(q, p): return jnp.linalg.norm(q[:, None] - p, axis=-1).min(1)",
             "(20000, 5000, 3)",
