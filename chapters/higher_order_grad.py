@@ -17,7 +17,8 @@ def derivatives(f: Function, x: ArrayLike, order: int) -> jax.Array:
     """[f(x), f′(x), …] for a function of one number: order + 1 values, as nested `jax.grad` gives them.
 
     Each order costs two or three times the one before, so beyond the fourth put the call under `jit`,
-    with `f` and `order` static. For many points, use `vmap`.
+    with `f` and `order` static. For many points, use `vmap`. Write whole powers as integers: at 0, the third
+    derivative of `x**2.0` is NaN, and that of `x**2` is 0.
 
     >>> derivatives(lambda x: 3 * x**3 - 2 * x**2 + x - 1, 2, 3).tolist()
     [17.0, 29.0, 32.0, 18.0]

@@ -28,7 +28,15 @@ Formula = Callable[..., Any]
 
 # A sine this fast turns many times within any step that a difference could usefully take, even in float64.
 _FAST = 2.0**40
-_NOT_DIFFERENCES = "It uses automatic differentiation: one test function is too fast for finite differences."
+_NOT_DIFFERENCES = (
+    "It uses automatic differentiation: one test function oscillates too quickly for finite differences."
+)
+
+_JVP_ADVICE = {
+    "returned a tuple of [12] item": "`jax.jvp` returns a pair: the function's value, and then its rate of "
+    "change. Keep the second. (`jax.vjp` returns the value and a function, and that function returns a "
+    "tuple with one entry for each argument.)"
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,13 @@ class _ByHand:
 
     value: Formula
     first: Formula
+
+
+@dataclass(frozen=True)
+class _TwiceByHand(_ByHand):
+    """The same, with the second derivatives too."""
+
+    second: Formula
 
 
 def _line_fit(data: Any, params: Any) -> tuple[Any, Any]:
@@ -75,8 +90,8 @@ downhill_step = Exercise(
     level=1,
     task="""
         `f(data, params)` returns a pair: a scalar loss, and an array of residuals. Move the vector
-        `params` by `-rate` times the loss's gradient. Return a tuple of the new parameters, and the
-        loss and residuals from *before* the step. The starter has three faults: repair them.
+        `params` by `-rate` times the loss's gradient. Return `(new_params, loss, residuals)`, where the
+        loss and residuals are those from *before* the step. The starter has three faults: repair them.
     """,
     starter="""
         def downhill_step(f, data, params, rate):
@@ -92,7 +107,8 @@ downhill_step = Exercise(
         Values(
             _downhill_cases,
             _downhill,
-            think="The order is new parameters, loss, residuals. Is your gradient for `params`, or `data`?",
+            think="The result is `(new_params, loss, residuals)`. The first is `params` less `rate` times "
+            "the loss's gradient with respect to `params`, and the other two are `f(data, params)`.",
             mistakes=[
                 Mistake(
                     lambda f, data, params, rate: _downhill(f, data, params, -rate),
@@ -109,6 +125,10 @@ downhill_step = Exercise(
             ],
         )
     ],
+    advice={
+        r"returned shape \(3, 2\) as `result\[0\]`": "That is the shape of `data`, and a gradient has the "
+        "shape of its argument. Is yours for `params`, or `data`? `argnums` chooses."
+    },
     solution=Solution(
         code="""
             def downhill_step(f, data, params, rate):
@@ -191,6 +211,10 @@ range_rates = Exercise(
             ],
         )
     ],
+    advice=_JVP_ADVICE
+    | {
+        "got tangent dtype int": "A tangent has the dtype of its input, and `t` is a float. Write 1.0, not 1."
+    },
     solution=Solution(
         code="""
             def range_rates(path, t, microphones):
@@ -238,7 +262,8 @@ def _clipping_cases(rng: Rng) -> Iterator[Case]:
         params=np.ones(2),
         examples=np.array([[1.0, 1.0], [4.0, 5.0], [0.0, 1.0]]),
         limit=2.0,
-        think="The first example's gradient is zero, and so is its length. Do you compute 0 / 0?",
+        think="The first example's gradient is zero, and must stay zero. Its length is 0 too, and 0 / 0 "
+        "would be NaN.",
     )
     loss = Arg(
         lambda params, example: (example[1:] @ params - example[0]) ** 2,
@@ -273,7 +298,8 @@ clipped_gradient = Exercise(
         Values(
             _clipping_cases,
             _after_gradients(lambda rows, limit: np.mean([_clip(row, limit) for row in rows], axis=0)),
-            think="Each example's gradient has its own length, and so its own factor.",
+            think="The result is the mean, over the examples, of each one's gradient in `params`. A gradient "
+            "that is longer than `limit` is first scaled to that length.",
             mistakes=[
                 Mistake(
                     _after_gradients(lambda rows, limit: _clip(rows.mean(axis=0), limit)),
@@ -379,8 +405,8 @@ nth_derivative = Exercise(
             shown="nth_derivative(f, n)(x)",
             rule=_NOT_DIFFERENCES,
             static=["n"],
-            think="Apply `jax.grad` n times. If you are close, are you subtracting nearby values of `f`? "
-            "That loses more digits with every order.",
+            think="Derivative 0 is `f`, and each later one is the exact slope of the one before, as "
+            "`jax.grad` gives it.",
             mistakes=[
                 Mistake(
                     lambda f, n, x: f(n - 1, x),
@@ -397,6 +423,12 @@ nth_derivative = Exercise(
             ],
         )
     ],
+    advice={
+        "RecursionError": "A function is calling itself for ever. In a loop, `f = lambda x: jax.grad(f)(x)` "
+        "does that: a `lambda` looks `f` up when it is called, and by then `f` is the `lambda` itself. "
+        "`jax.grad(f)` with no `lambda` takes hold of `f` at once. If you meant to use recursion, does "
+        "n = 0 stop it?"
+    },
     solution=Solution(
         code="""
             def nth_derivative(f, n):
@@ -425,16 +457,27 @@ def _chain_hessian(x: np.ndarray) -> np.ndarray:
     return np.diag(np.append(2 * x[1:], 0) + 2) + np.diag(2 * x[:-1], 1) + np.diag(2 * x[:-1], -1)
 
 
-# The reference sees each of these as a formula for its Hessian.
-_CHAIN = Arg(_chain, _chain_hessian, "x ↦ x[:-1]**2 @ x[1:] + x @ x")
+def _chain_gradient(x: np.ndarray) -> np.ndarray:
+    return np.append(2 * x[:-1] * x[1:], 0) + np.append(0, x[:-1] ** 2) + 2 * x
+
+
+_CHAIN = Arg(_chain, _TwiceByHand(_chain, _chain_gradient, _chain_hessian), "x ↦ x[:-1]**2 @ x[1:] + x @ x")
 _BELL = Arg(
     lambda x: jnp.exp(-(x**2).sum() / 2),
-    lambda x: np.exp(-(x @ x) / 2) * (np.outer(x, x) - np.eye(len(x))),
+    _TwiceByHand(
+        lambda x: np.exp(-(x @ x) / 2),
+        lambda x: -np.exp(-(x @ x) / 2) * x,
+        lambda x: np.exp(-(x @ x) / 2) * (np.outer(x, x) - np.eye(len(x))),
+    ),
     "x ↦ exp(-sum(x**2) / 2)",
 )
 _RIPPLE = Arg(
     lambda x: jnp.cos(_FAST * x).sum(),
-    lambda x: np.diag(-(_FAST**2) * np.cos(_FAST * x)),
+    _TwiceByHand(
+        lambda x: np.cos(_FAST * x).sum(),
+        lambda x: -_FAST * np.sin(_FAST * x),
+        lambda x: np.diag(-(_FAST**2) * np.cos(_FAST * x)),
+    ),
     "x ↦ sum(cos(2⁴⁰ x))",
 )
 _TOO_FAST = "This cosine turns many times within the step of a finite difference. `jax.jvp` takes no step."
@@ -465,22 +508,35 @@ hvp = Exercise(
     values=[
         Values(
             _hvp_cases,
-            lambda hessian, x, v: hessian(x) @ v,
+            lambda f, x, v: f.second(x) @ v,
             rule=_NOT_DIFFERENCES,
-            think="You want the rate at which the *gradient* changes as `x` moves along `v`. "
-            "A finite difference only comes close, and `jax.jvp` gives it exactly.",
+            think="The result is the exact rate at which the *gradient* changes as `x` moves along `v`.",
             mistakes=[
                 Mistake(
-                    lambda hessian, x, v: np.diag(hessian(x)) * v,
+                    lambda f, x, v: f.first(x),
+                    "This is the gradient itself. `jax.jvp` returns a pair, with the rate of change second.",
+                ),
+                Mistake(
+                    lambda f, x, v: f.first(x) @ v,
+                    "This is the slope of `f` along `v`, which is only a first derivative. Which function "
+                    "has the Hessian as its Jacobian?",
+                ),
+                Mistake(
+                    lambda f, x, v: f.value(x),
+                    "This is `f(x)`. `jax.jvp` returns a pair, with the rate of change second, and the rate "
+                    "that you want is that of the gradient.",
+                ),
+                Mistake(
+                    lambda f, x, v: np.diag(f.second(x)) * v,
                     "You used only the Hessian's diagonal. Each entry of the result depends on all of `v`.",
                 ),
                 Mistake(
-                    lambda hessian, x, v: hessian(x).sum(axis=1) * v,
+                    lambda f, x, v: f.second(x).sum(axis=1) * v,
                     "You summed the gradient's entries and multiplied by `v` afterwards. Weight them by "
                     "`v` before you differentiate again.",
                 ),
                 Mistake(
-                    lambda hessian, x, v: hessian(v) @ x,
+                    lambda f, x, v: f.second(v) @ x,
                     "`x` and `v` have changed places. `jax.jvp` takes the point first, then the direction.",
                 ),
             ],
@@ -495,6 +551,7 @@ hvp = Exercise(
             think="`hessian`, `jacfwd` and `jacrev` try all n directions, and you need only the one, `v`.",
         )
     ],
+    advice=_JVP_ADVICE,
     solution=Solution(
         code="""
             def hvp(f, x, v):
@@ -547,11 +604,11 @@ hessian_diagonal = Exercise(
     values=[
         Values(
             _diagonal_cases,
-            lambda hessian, x: np.diag(hessian(x)),
+            lambda f, x: np.diag(f.second(x)),
             think="Entry i is the second derivative of `f` when only `x[i]` moves.",
             mistakes=[
                 Mistake(
-                    lambda hessian, x: hessian(x).sum(axis=1),
+                    lambda f, x: f.second(x).sum(axis=1),
                     "These are the sums of the Hessian's rows, which is what a vector of ones gives. They "
                     "equal the diagonal only if no two coordinates interact.",
                 )
@@ -605,10 +662,16 @@ def _gauss_newton_change(residuals: _ByHand, x: np.ndarray) -> np.ndarray:
     return np.linalg.lstsq(residuals.first(x), -residuals.value(x))[0]
 
 
+def _newton_step(residuals: _TwiceByHand, x: np.ndarray) -> np.ndarray:
+    r, jacobian = residuals.value(x), residuals.first(x)
+    return x - np.linalg.solve(jacobian.T @ jacobian + np.tensordot(r, residuals.second(x), 1), r @ jacobian)
+
+
 def _gauss_newton_cases(rng: Rng) -> Iterator[Case]:
-    curved = _ByHand(
+    curved = _TwiceByHand(
         lambda x: np.array([x[0] ** 2 - 4, x[1] - 1, x[1] - 3]),
         lambda x: np.array([[2 * x[0], 0], [0, 1], [0, 1]]),
+        lambda x: np.array([np.diag([2, 0]), np.zeros((2, 2)), np.zeros((2, 2))]),
     )
     yield Case(
         residuals=Arg(
@@ -622,9 +685,10 @@ def _gauss_newton_cases(rng: Rng) -> Iterator[Case]:
 
 
 def _ranging(points: np.ndarray) -> Arg:
-    by_hand = _ByHand(
+    by_hand = _TwiceByHand(
         lambda x: np.linalg.norm(x - points, axis=1) - 2,
         lambda x: (x - points) / np.linalg.norm(x - points, axis=1, keepdims=True),
+        lambda x: np.array([(d @ d * np.eye(len(x)) - np.outer(d, d)) / (d @ d) ** 1.5 for d in x - points]),
     )
     text = f"x ↦ its distance from each of {len(points)} fixed points, less 2"
     return Arg(lambda x: jnp.linalg.norm(x - points, axis=1) - 2, by_hand, text)
@@ -654,9 +718,13 @@ gauss_newton_step = Exercise(
             lambda residuals, x: x + _gauss_newton_change(residuals, x),
             rtol=1e-3,  # Admits the normal equations, which square the condition number.
             atol=1e-4,
-            think="Use only r and its first derivatives J. The Hessian of the sum of squares has a further "
-            "term, and gives Newton's step instead.",
+            think="The result is x + d, where d makes the length of r + J d as small as it can be.",
             mistakes=[
+                Mistake(
+                    _newton_step,
+                    "This is Newton's step. The Hessian of the sum of squares has a further term, from the "
+                    "second derivatives of r. Use only r and its first derivatives J.",
+                ),
                 Mistake(_gauss_newton_change, "This is the step d. Return the new point, x + d."),
                 Mistake(
                     lambda residuals, x: x - _gauss_newton_change(residuals, x),
@@ -665,6 +733,11 @@ gauss_newton_step = Exercise(
             ],
         )
     ],
+    advice={
+        r"signature='\(m,m\)|inv must have shape": "`solve` and `inv` need a square matrix, and `solve` a "
+        "right-hand side to match. J is not square: it has a row for each residual and a column for each "
+        "unknown, so J d = −r seldom has an exact solution. Which function finds the best d there is?"
+    },
     solution=Solution(
         code="""
             def gauss_newton_step(residuals, x):
@@ -688,24 +761,29 @@ gauss_newton_step = Exercise(
     ),
 )
 
-_EPSILON = (
-    "A small constant added to `x`, or under the root, changes the norm of every small vector. So does "
-    "a threshold or a floor. Treat only the origin specially."
+_NOT_THE_ORIGIN = (
+    "This vector was treated as the origin, but it is not. How do you recognise the origin? Every entry "
+    "must be exactly 0. Others may be negative, hold some zeros, add up to 0, or lie below a threshold."
 )
 
 
 def _norm_cases(_: Rng) -> Iterator[Case]:
-    yield Case(x=np.array([3.0, -4.0]))
-    yield Case(x=np.array([6e-16, 8e-16]), think=_EPSILON)
-    yield Case(x=np.zeros(2), think=f"The norm of the origin is exactly 0. {_EPSILON}")
+    yield Case(x=np.array([0.0, -3.0, -4.0]))
+    yield Case(
+        x=np.array([6e-16, 8e-16, 0.0]),
+        think="This vector is tiny, and its norm must be as accurate as any other. A small constant or a "
+        "floor would swamp it, so only the origin can be treated specially.",
+    )
+    yield Case(x=np.zeros(3), think="The norm of the origin is exactly 0. Even a tiny number will not do.")
 
 
 def _norm_gradient_cases(_: Rng) -> Iterator[Case]:
-    yield Case(x=np.array([3.0, -4.0]))
+    yield Case(x=np.array([-3.0, -4.0]))
     yield Case(
         x=np.zeros(2),
-        think="The root's slope at 0 is infinite. A single `where` around the result sends it a weight of "
-        "0, and 0 × ∞ is NaN. Keep the zero from reaching the root at all.",
+        think="At the origin the gradient must be 0, but the root's slope there is infinite. A single "
+        "`where` around the result would send it a weight of 0, and 0 × ∞ is NaN. So the zero must not "
+        "reach the root at all.",
     )
     yield Case(x=np.array([0.0, 7.1e-16, 0.0, -7.1e-16]))
 
@@ -734,12 +812,13 @@ safe_norm = Exercise(
             np.linalg.norm,
             rtol=1e-5,
             atol=0,
-            think=f"The norm is the root of the sum of the squares. {_EPSILON}",
+            think="The norm is the root of the sum of the squares of the entries.",
             mistakes=[
+                Mistake(lambda x: 0.0, _NOT_THE_ORIGIN),
                 Mistake(
                     lambda x: np.linalg.norm(x) if x.any() else 1.0,
                     "Your stand-in for zero has reached the result. A second `where` must put 0 back.",
-                )
+                ),
             ],
         ),
         Values(
@@ -750,7 +829,8 @@ safe_norm = Exercise(
             rtol=1e-5,
             atol=0,
             think="Away from the origin the gradient is x / ‖x‖, however small `x` is, and even if some of "
-            "its entries are 0 or they add up to 0. How do you recognise the origin?",
+            "its entries are 0 or they add up to 0.",
+            mistakes=[Mistake(np.zeros_like, _NOT_THE_ORIGIN)],
         ),
     ],
     solution=Solution(

@@ -1,10 +1,13 @@
 """Exercises for the chapter on porting NumPy code."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import jax
+import jax.numpy as jnp
 import numpy as np
+from jax.extend.core import ClosedJaxpr, JaxprEqn, jaxpr_as_fun
 
 from jaxbook.checking import (
     Case,
@@ -21,6 +24,7 @@ from jaxbook.checking import (
     require,
 )
 from jaxbook.errors import summarise_error
+from jaxbook.programs import measure_jaxpr
 
 Rng = np.random.Generator
 
@@ -80,6 +84,10 @@ swap_rows = Exercise(
             ],
         )
     ],
+    advice={
+        "non-tuple sequence": "NumPy takes a Python list as an index, and JAX does not. In place of "
+        "`[[i, j]]`, write `[jnp.array([i, j])]`, both where you read and where you update."
+    },
     solution=Solution(
         code="""
             def swap_rows(matrix, i, j):
@@ -163,6 +171,10 @@ haar_step = Exercise(
     techniques=[
         constant_size("pairs", lambda n: [floats(2 * n)], think="A slice can update every pair at once.")
     ],
+    advice={
+        "returned a (tuple|list) of 2 items": "Interleave the two into one array of the signal's shape: the "
+        "means go at positions 0, 2, 4…, and the differences at 1, 3, 5…. Which slices are those?"
+    },
     solution=Solution(
         code="""
             def haar_step(signal):
@@ -226,8 +238,8 @@ count_votes = Exercise(
             mistakes=[
                 Mistake(
                     lambda votes, n: np.minimum(_tally(votes, n), 1),
-                    "A candidate with several votes got only one. `.set(counts[votes] + 1)` reads all the "
-                    "old counts before it writes any. Which method applies every update?",
+                    "A candidate with several votes got only one. With `.set`, writes to one place replace "
+                    "each other, even if each is the old count plus 1. Which method applies every update?",
                 ),
                 Mistake(
                     lambda votes, n: np.zeros(n, int),
@@ -370,7 +382,9 @@ def _puddle_cases(rng: Rng) -> Iterator[Case]:
     yield Case(water=np.array([[0.0, 3.0, 0.0], [2.0, 0.0, 5.0]]))
     yield Case(water=np.zeros((1, 2)), think="This field is dry. What is the minimum when no cell counts?")
     yield Case(water=np.array([[4e9, 0.0], [7e9, 2e9]]), think="No finite number is larger than every depth.")
-    yield Case(water=rng.uniform(0.001, 0.01, (4, 7)))
+    damp = rng.uniform(0.001, 0.01, (3, 4))
+    damp[1, 2] = 1e-30
+    yield Case(water=damp, think="Every cell of this field is wet. Any depth above 0 counts, however small.")
 
 
 shallowest_puddle = Exercise(
@@ -432,6 +446,11 @@ def _last_largest_drops(volumes: np.ndarray, cells: np.ndarray, n: int) -> np.nd
     return np.where(winners < 0, -1, len(cells) - 1 - winners)
 
 
+def _largest_volumes(volumes: np.ndarray, cells: np.ndarray, n: int, dry: float) -> np.ndarray:
+    winners = _largest_drops(volumes, cells, n)
+    return np.where(winners < 0, dry, volumes[winners])
+
+
 def _drop_cases(rng: Rng) -> Iterator[Case]:
     yield Case(volumes=np.array([0.2, 0.5, 0.7, 0.1]), cells=np.array([0, 2, 0, 2]), n=3)
     yield Case(volumes=np.array([0.1, 0.4, 0.4, 0.4]), cells=np.array([0, 1, 0, 0]), n=2)
@@ -441,6 +460,55 @@ def _drop_cases(rng: Rng) -> Iterator[Case]:
 
 def _call_with_cells(answer: Any, volumes: Any, cells: Any, strip: Any) -> Any:
     return answer(volumes, cells, len(strip))  # A length stays static while the arguments are traced.
+
+
+def _scatter_backwards(scatter: JaxprEqn, target: Any, indices: Any, updates: Any) -> Any:
+    """What a `.set` gives if the device makes its writes in the opposite order."""
+    layout = scatter.params["dimension_numbers"]
+    update_axes = [axis for axis in range(updates.ndim) if axis not in layout.update_window_dims]
+    for index_axis, update_axis in enumerate(update_axes):
+        if index_axis not in layout.scatter_indices_batching_dims:
+            indices, updates = jnp.flip(indices, index_axis), jnp.flip(updates, update_axis)
+    return scatter.primitive.bind(target, indices, updates, **scatter.params | {"indices_are_sorted": False})
+
+
+def _with_writes_reversed(program: Any) -> Any:
+    """A closed jaxpr with every `.set` run backwards, in inner programs too. Anything else is unchanged."""
+    if type(program) is tuple:  # The branches of a `cond`.
+        return tuple(map(_with_writes_reversed, program))
+    if not isinstance(program, ClosedJaxpr):
+        return program
+    equations = []
+    for equation in program.eqns:
+        if equation.primitive.name == "scatter":
+            backwards = jax.jit(partial(_scatter_backwards, equation))
+            (call,) = jax.make_jaxpr(backwards)(*(variable.aval for variable in equation.invars)).eqns
+            equations.append(call.replace(invars=equation.invars, outvars=equation.outvars))
+        else:
+            inner = {name: _with_writes_reversed(value) for name, value in equation.params.items()}
+            equations.append(equation.replace(params=inner))
+    return ClosedJaxpr(program.jaxpr.replace(eqns=equations), program.consts)
+
+
+def _ignores_write_order(answer: Any, _: Rng) -> None:
+    """Any order of writes is one that JAX allows, so this never fails an answer that is well defined."""
+    volumes, cells, n = [0.5, 0.25, 0.5, 0.75, 0.5], [0, 0, 0, 1, 1], 3
+    args = jnp.array(volumes), jnp.array(cells)
+
+    def call(volumes: Any, cells: Any) -> Any:
+        return answer(volumes, cells, n)
+
+    if "scatter" not in measure_jaxpr(call, *args).primitives:
+        return
+    (result,) = jax.jit(jaxpr_as_fun(_with_writes_reversed(jax.make_jaxpr(call)(*args))))(*args)
+    expected = _largest_drops(np.array(volumes), np.array(cells), n)
+    require(
+        np.array_equal(result, expected),
+        "The values are right on this device, but they depend on which write of a `.set` wins.\n\n"
+        f"With volumes = {volumes}, cells = {cells} and n = {n}, and the writes made in the opposite "
+        f"order, it returned {result.tolist()}, expected {expected.tolist()}.\n\n"
+        "JAX promises no order, and a GPU may use any. Which methods give one result in every order?",
+    )
 
 
 largest_drops = Exercise(
@@ -471,12 +539,25 @@ largest_drops = Exercise(
             rtol=0,
             atol=0,
             think="Entry c is the lowest k among the largest drops in cell c, or −1 if none lands there. "
-            "Does every update ignore the drops that miss the strip?",
+            "A drop whose cell is not from 0 to n − 1 lands nowhere.",
             mistakes=[
+                *(
+                    Mistake(
+                        partial(_largest_volumes, dry=dry),
+                        "These are the largest volumes, which is a good first step. Now find the number k "
+                        "of the drop that has each.",
+                    )
+                    for dry in (0, -1, -np.inf)
+                ),
+                Mistake(
+                    lambda volumes, cells, n: np.full(n, -1),
+                    "Every cell came back as −1. If you take a minimum that starts from −1, no drop's "
+                    "number can beat it. Start from a number that is too high, and put the −1s in last.",
+                ),
                 Mistake(
                     _last_largest_drops,
-                    "Among drops that tie, you chose the last. `.set` promises no order. Which method "
-                    "keeps the lowest number?",
+                    "Among drops that tie, you chose the last. Which method keeps the lowest number, "
+                    "whatever the order of the updates?",
                 ),
                 Mistake(
                     lambda volumes, cells, n: _largest_drops(
@@ -497,6 +578,10 @@ largest_drops = Exercise(
             call=_call_with_cells,
             think="Comparing every drop with every cell makes a table. `.at[cells]` visits each drop once.",
         ),
+        Technique(
+            "Where a `.set` writes to one place twice, the result does not depend on which write wins.",
+            _ignores_write_order,
+        ),
     ],
     solution=Solution(
         code="""
@@ -510,6 +595,7 @@ largest_drops = Exercise(
         """,
         why="""
             `max` and `min` give the same result in any order, so the answer is the same on every device.
+            With `.set`, a tie would go to whichever write the device happened to make last.
             A drop that misses reads nonsense from `largest[cells]`, but the second update ignores it.
         """,
         other_way="""
@@ -528,6 +614,11 @@ def _timestamp_cases(rng: Rng) -> Iterator[Case]:
     yield Case(timestamps=1_700_000_000 + np.array([0, 30, 60, 150]))
     yield Case(timestamps=np.array([45]))
     yield Case(timestamps=2_000_000_000 + rng.integers(1, 200, 12).cumsum())
+
+
+def _minutes_from_rounded(timestamps: np.ndarray, divide_first: bool) -> np.ndarray:
+    rounded = timestamps.astype(np.float32)
+    return rounded / 60 - rounded[0] / 60 if divide_first else (rounded - rounded[0]) / 60
 
 
 minutes_elapsed = Exercise(
@@ -552,9 +643,20 @@ minutes_elapsed = Exercise(
         Values(
             _timestamp_cases,
             lambda timestamps: (timestamps - timestamps[0]) / 60,
-            think="Near 1,700,000,000, float32 values are 128 apart, so the seconds are lost as soon as a "
-            "timestamp becomes a float. Can you make the numbers small first?",
+            think="Entry k is the number of seconds from `timestamps[0]` to `timestamps[k]`, divided by 60.",
             mistakes=[
+                *(
+                    Mistake(
+                        partial(_minutes_from_rounded, divide_first=divide_first),
+                        "Near 1,700,000,000, float32 values are 128 apart, so the seconds are lost as soon "
+                        "as a timestamp becomes a float. Can you make the numbers small first?",
+                    )
+                    for divide_first in (True, False)
+                ),
+                Mistake(
+                    lambda timestamps: np.diff(timestamps, prepend=timestamps[0]) / 60,
+                    "These are the minutes from each timestamp to the next. Count them all from the first.",
+                ),
                 Mistake(
                     lambda timestamps: (timestamps - timestamps[0]) // 60,
                     "You rounded down to whole minutes. Keep the fractions.",
@@ -591,8 +693,8 @@ def _returns_bytes(answer: Any, _: Rng) -> None:
     dtype = jax.eval_shape(answer, jax.ShapeDtypeStruct((2, 2), np.uint8), 100).dtype
     require(
         dtype == np.uint8,
-        f"The values are right, but a uint8 image came back as {dtype}. Promotion only ever widens: "
-        "convert the result back with `.astype`.",
+        f"The values are right, but a uint8 image came back as {dtype}. JAX does not go back to uint8 "
+        "by itself, even when every value would fit. Convert the result with `.astype`.",
     )
 
 
@@ -622,9 +724,9 @@ brighten = Exercise(
             mistakes=[
                 Mistake(
                     lambda image, amount: (image.astype(int) + amount) % 256,
-                    "The sums wrapped round at 256. `amount` is weakly typed, so `image + amount` is "
-                    "still uint8, and has overflowed before any limit is applied. Widen, add, limit, and "
-                    "only then narrow.",
+                    "The sums wrapped round. That happens to any integer outside 0 to 255 that lands in "
+                    "uint8, whether by an addition in that dtype or by `.astype`. There are four steps: "
+                    "widen, add, clip at both ends, and narrow. Is one missing, or out of order?",
                 )
             ],
         )
@@ -635,7 +737,11 @@ brighten = Exercise(
             def brighten(image, amount):
                 return jnp.clip(image.astype(jnp.int32) + amount, 0, 255).astype(jnp.uint8)
         """,
-        why="The weakly typed `amount` takes the dtype of the array that it meets, and int32 holds any sum.",
+        why="""
+            The weakly typed `amount` takes the dtype of the array that it meets, and int32 holds any sum.
+            Keep the `clip` even if you widen to a float. A cast from a float to uint8 may stop at 0 and 255
+            by itself, and pass this check, but JAX documents such casts as implementation dependent.
+        """,
         other_way="""
             def brighten(image, amount):
                 new_levels = jnp.clip(jnp.arange(256) + amount, 0, 255).astype(jnp.uint8)

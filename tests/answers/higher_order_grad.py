@@ -31,11 +31,21 @@ def safe_norm(x):
     s = jnp.sum(x**2)
     return {}
 """
+GUARDED = """
+def safe_norm(x):
+    nonzero = {}
+    return jnp.where(nonzero, jnp.linalg.norm(jnp.where(nonzero, x, 1.0)), 0.0)
+"""
 
 WRONG = {
     "downhill_step": [
         (STEP.format(argnums=0, result="params - rate * gradient, loss, residuals"), "or `data`"),
         (STEP.format(argnums=1, result="params + rate * gradient, loss, residuals"), "stepped uphill"),
+        (STEP.format(argnums=1, result="params - gradient, loss, residuals"), "less `rate` times"),
+        (
+            STEP.format(argnums=1, result="params - rate * gradient, (loss, residuals)"),
+            "`(new_params, loss, residuals)`",
+        ),
         (STEP.format(argnums=1, result="(new := params - rate * gradient), *f(data, new)"), "after the step"),
     ],
     "range_rates": [
@@ -43,6 +53,9 @@ WRONG = {
         (RATES.format("jax.jvp(distances, (t,), (t,))[1]"), "multiplied by `t`"),
         (RATES.format("jax.jacfwd(lambda t: distances(t) ** 2)(t)"), "squared distances"),
         (RATES.format("jax.grad(lambda t: distances(t).sum())(t)"), "sum of the rates"),
+        (RATES.format("jax.jvp(distances, (t,), (1.0,))"), "`jax.jvp` returns a pair"),
+        (RATES.format("jax.vjp(distances, t)[1](jnp.ones(len(microphones)))"), "one entry for each argument"),
+        (RATES.format("jax.jvp(distances, (t,), (1,))[1]"), "Write 1.0"),
     ],
     "clipped_gradient": [
         (
@@ -52,6 +65,7 @@ WRONG = {
         (CLIPPED.format("g.clip(-limit, limit).mean(0)"), "clipped each entry"),
         (CLIPPED.format("(g * limit / lengths).mean(0)"), "stretched the short"),
         (CLIPPED.format("(g / lengths * jnp.minimum(lengths, limit)).mean(0)"), "0 / 0"),
+        (CLIPPED.format("(g * limit / jnp.maximum(lengths, limit)).sum(0)"), "The result is the mean"),
         (
             CLIPPED.format("sum(r * limit / jnp.maximum(jnp.linalg.norm(r), limit) for r in g) / len(g)"),
             "grows with the number of examples",
@@ -68,6 +82,17 @@ WRONG = {
             "n        = 0",
         ),
         ("def nth_derivative(f, n): jax.grad(f)", "expected a function"),
+        ("def nth_derivative(f, n): return lambda x: jax.grad(f)(x) ** n", "slope of the one before"),
+        ("def nth_derivative(f, n): return jax.grad(nth_derivative(f, n - 1))", "does n = 0 stop it?"),
+        (
+            """
+            def nth_derivative(f, n):
+                for _ in range(n):
+                    f = lambda x: jax.grad(f)(x)
+                return f
+            """,
+            "looks `f` up when it is called",
+        ),
         (
             """
             def nth_derivative(f, n, h=2**-4):
@@ -84,6 +109,10 @@ WRONG = {
         ("def hvp(f, x, v): return jax.grad(lambda x: jax.grad(f)(x).sum())(x) * v", "summed the gradient"),
         ("def hvp(f, x, v): return jax.jvp(jax.grad(f), (v,), (x,))[1]", "changed places"),
         ("def hvp(f, x, v): return jax.jvp(jax.grad(f), (x,), (v,))", "returns a pair"),
+        ("def hvp(f, x, v): return jax.vjp(jax.grad(f), x)[1](v)", "one entry for each argument"),
+        ("def hvp(f, x, v): return jax.jvp(jax.grad(f), (x,), (v,))[0]", "the gradient itself"),
+        ("def hvp(f, x, v): return jax.jvp(f, (x,), (v,))[1]", "only a first derivative"),
+        ("def hvp(f, x, v): return jax.jvp(f, (x,), (v,))[0]", "This is `f(x)`"),
         (
             "def hvp(f, x, v): return (jax.grad(f)(x + v / 64) - jax.grad(f)(x - v / 64)) * 32",
             "step of a finite difference",
@@ -98,6 +127,9 @@ WRONG = {
     "gauss_newton_step": [
         (GAUSS_NEWTON.format("x + jnp.linalg.lstsq(J, r)[0]"), "wrong way"),
         (GAUSS_NEWTON.format("jnp.linalg.lstsq(J, -r)[0]"), "This is the step d"),
+        (GAUSS_NEWTON.format("x - jnp.linalg.solve(J, r)"), "J is not square"),
+        (GAUSS_NEWTON.format("x - jnp.linalg.inv(J) @ r"), "J is not square"),
+        (GAUSS_NEWTON.format("x - J.T @ r"), "as small as it can be"),
         (
             GAUSS_NEWTON.format("x - jnp.linalg.solve(jax.hessian(total)(x), jax.grad(total)(x))"),
             "Newton's step",
@@ -110,6 +142,13 @@ WRONG = {
         (NORM.format("jnp.where(s > 1e-12, jnp.sqrt(jnp.where(s > 1e-12, s, 1)), 0)"), "a threshold"),
         (NORM.format("jnp.where(s > 0, jnp.sqrt(s), 0)"), "A single `where`"),
         (NORM.format("jnp.sqrt(jnp.where(s > 0, s, 1))"), "A second `where`"),
+        (NORM.format("jnp.abs(x).sum()"), "the root of the sum of the squares"),
+        (GUARDED.format("jnp.any(x > 0)"), "treated as the origin"),
+        (GUARDED.format("jnp.any(x < 0)"), "treated as the origin"),
+        (GUARDED.format("jnp.all(x != 0)"), "treated as the origin"),
+        (GUARDED.format("x[0] != 0"), "treated as the origin"),
+        (GUARDED.format("x.max() != 0"), "treated as the origin"),
+        (GUARDED.format("x.sum() != 0"), "treated as the origin"),
         (NORM.format("jnp.sqrt(s) if s > 0 else 0.0"), "Under `jit`"),
         (
             NORM.format("jnp.where(x.sum() == 0, 0, jnp.sqrt(jnp.where(x.sum() == 0, 1, s)))"),

@@ -6,16 +6,32 @@ def largest_drops(volumes, cells, n):
     first = jnp.full(n, len(cells)).at[cells].min(numbers, **options)
     return jnp.where(first == len(cells), -1, jnp.abs(first))
 """
+WINNERS = """
+def largest_drops(volumes, cells, n):
+    options = dict(mode="drop", wrap_negative_indices=False)
+    largest, k = jnp.zeros(n).at[cells].max(volumes, **options), jnp.arange(len(cells))
+    places, dry = jnp.where(volumes == largest[cells], cells, n), jnp.full(n, -1)
+    return {}
+"""
+SORTED = """
+def largest_drops(volumes, cells, n):
+    order = jnp.lexsort((-volumes, cells))
+    cells = cells[order]
+    first = (jnp.diff(cells, prepend=-1) != 0) & (cells >= 0) & (cells < n)
+    return {}
+"""
 
 WRONG = {
     "swap_rows": [
         ("def swap_rows(m, i, j):\n    m = m.at[i].set(m[j])\n    return m.at[j].set(m[i])", "appears twice"),
         ("def swap_rows(m, i, j):\n    m.at[i].set(m[j]).at[j].set(m[i])\n    return m", "do you keep it?"),
         ("def swap_rows(m, i, j):\n    m[i], m[j] = m[j], m[i]\n    return m", "immutable"),
+        ("def swap_rows(m, i, j): return m.at[[i, j]].set(m[[j, i]])", "write `[jnp.array([i, j])]`"),
     ],
     "haar_step": [
         ("def haar_step(s): return s.at[1::2].subtract(s[::2]).at[::2].add(s[1::2] / 2)", "the old `odd`"),
         ("def haar_step(s): return jnp.append((s[::2] + s[1::2]) / 2, s[1::2] - s[::2])", "means come first"),
+        ("def haar_step(s): return (s[::2] + s[1::2]) / 2, s[1::2] - s[::2]", "Interleave"),
         (
             """
             def haar_step(signal):
@@ -67,11 +83,24 @@ WRONG = {
     "shallowest_puddle": [
         ("def shallowest_puddle(w): return jnp.where(w > 0, w, 0).min()", "A dry cell won"),
         ("def shallowest_puddle(w): return jnp.where(w > 0, w, w.max()).min()", "This field is dry"),
+        ("def shallowest_puddle(w): return jnp.where(w > 1e-6, w, jnp.inf).min()", "however small"),
         ("def shallowest_puddle(w): return w[w > 0].min(initial=jnp.inf)", "The length of `x[mask]`"),
     ],
     "largest_drops": [
         (LARGEST_DROPS.format(wrap=True, sign=1), "It should miss"),
         (LARGEST_DROPS.format(wrap=False, sign=-1), "you chose the last"),
+        (WINNERS.format("largest"), "These are the largest volumes"),
+        (WINNERS.format("jnp.where(largest > 0, largest, -1)"), "These are the largest volumes"),
+        (WINNERS.format("dry.at[places].min(k, **options)"), "starts from −1"),
+        (WINNERS.format("dry.at[places[::-1]].set(k[::-1], **options)"), "which write of a `.set` wins"),
+        (
+            WINNERS.format("jax.jit(lambda p: dry.at[p].set(k[::-1], **options))(places[::-1])"),
+            "which write of a `.set` wins",
+        ),
+        (
+            SORTED.format("jnp.full(n, -1).at[cells[::-1]].set(order[::-1], wrap_negative_indices=False)"),
+            "which write of a `.set` wins",
+        ),
         (
             """
             def largest_drops(volumes, cells, n):
@@ -91,10 +120,14 @@ WRONG = {
     ],
     "minutes_elapsed": [
         ("def minutes_elapsed(t): return (t.astype(jnp.float32) - t[0]) / 60", "128 apart"),
+        ("def minutes_elapsed(t): return t / 60 - t[0] / 60", "128 apart"),
+        ("def minutes_elapsed(t): return jnp.diff(t, prepend=t[0]) / 60", "each timestamp to the next"),
+        ("def minutes_elapsed(t): return (t - t[0]) / 3600", "divided by 60"),
         ("def minutes_elapsed(t): return (t - t[0]) // 60", "whole minutes"),
     ],
     "brighten": [
         ("def brighten(image, amount): return jnp.clip(image + amount, 0, 255)", "wrapped round"),
+        ("def brighten(i, a): return (i.astype(int) + a).astype('uint8')", "clip at both ends"),
         (
             "def brighten(image, amount): return jnp.clip(image.astype(int) + amount, 0, 255)",
             "came back as int",
@@ -130,6 +163,16 @@ RIGHT = {
     "shallowest_puddle": ["def shallowest_puddle(w): return 1 / jnp.where(w > 0, 1 / w, 0).max()"],
     "largest_drops": [
         LARGEST_DROPS.format(wrap=False, sign=1),
+        # These use `.set`, but its writes miss, collide only in a spare place, or all carry one value.
+        SORTED.format("jnp.full(n, -1).at[jnp.where(first, cells, n)].set(order, mode='drop')"),
+        SORTED.format("jnp.full(n + 1, -1).at[jnp.where(first, cells, n)].set(order)[:n]"),
+        WINNERS.format("dry.at[cells].set(jax.ops.segment_min(k, places, n)[cells], **options)"),
+        """
+        def largest_drops(volumes, cells, n):
+            order = jnp.argsort(-volumes, stable=True)
+            hit, first = jnp.unique(cells[order], return_index=True, size=len(cells), fill_value=n)
+            return jnp.full(n, -1).at[hit].set(order[first], mode="drop", wrap_negative_indices=False)
+        """,
         """
         def largest_drops(volumes, cells, n):
             order = jnp.argsort(-volumes, stable=True)
