@@ -1,7 +1,7 @@
 """Exercises for the chapter on classes and the jit cache."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import jax
@@ -13,7 +13,7 @@ from jaxbook.checking.techniques import require_no_callback
 from jaxbook.errors import summarise_error
 from jaxbook.programs import measure_jaxpr, record_compilations
 
-from ._methods import Method, Settings, show_call  # noqa: TID251 (the ban is meant for absolute imports)
+from ._methods import STATIC_SELF, Method, Settings, show_call  # noqa: TID251 (meant for absolute imports)
 
 Rng = np.random.Generator
 
@@ -53,6 +53,10 @@ def _number_cases(_: Rng) -> Iterator[Case]:
         think="The containers and their keys are part of the key too. `jax.tree.flatten` returns them.",
     )
     yield _calls_case(
+        *[(0, tree) for tree in [(a, long), (long, a), (b, long)]],
+        think="It matters which leaf has which shape. Keep the leaves' types in their order, in a tuple.",
+    )
+    yield _calls_case(
         (-1, a), (-2, a), (3, a), think="`hash(-1) == hash(-2)`. Keep the key itself, and not its hash."
     )
 
@@ -69,7 +73,12 @@ program_numbers = Exercise(
         Be the cache. `calls` is a list of pairs `(static, tree)`, the arguments of successive calls of
         one jitted function. `static` is a string or an integer, and `tree` is a pytree of JAX arrays,
         none of them weakly typed. Number the programs 0, 1, 2… as they are compiled, and return a list
-        that says which one each call runs. The five calls in the figure would give `[0, 0, 1, 2, 0]`.
+        that says which one each call runs. These calls give `[0, 0, 1, 2, 1]`:
+
+        ```python
+        a, b = jnp.array([1.0, 2.0]), jnp.array([5.0, 6.0])
+        calls = [("mul", a), ("mul", b), ("div", a), ("mul", jnp.zeros(3)), ("div", b)]
+        ```
     """,
     starter="""
         def program_numbers(calls):
@@ -336,7 +345,7 @@ coast = Exercise(
 )
 
 
-_APPLY = Method("Scaler", "apply", "Leaves arrive as tracers. Does an `if`, or `__init__`, need one's value?")
+_APPLY = Method("Scaler", "apply")
 
 
 def _scale(factor: Any, mode: str, x: np.ndarray) -> np.ndarray:
@@ -405,6 +414,12 @@ scaler = Exercise(
         ),
     ],
     techniques=[Technique("A new factor of the same type causes no new trace.", _factor_is_traced)],
+    advice={
+        "Non-hashable static": STATIC_SELF,
+        r"FrozenInstanceError|its signature is `Scaler\(\)": "A dataclass writes its own `__init__`, from "
+        "the names that are annotated in the class's body. Give each field a line such as `factor: float`, "
+        "and do not assign to `self`.",
+    },
     solution=Solution(
         code="""
             from dataclasses import dataclass, field
@@ -443,7 +458,9 @@ scaler = Exercise(
 )
 
 
-_READ = Method("Sensor", "read", "`stride` decides the length of the result. Can it be a tracer?")
+_READ = Method(
+    "Sensor", "read", "`stride` decides the length of the result. Can it be a tracer?", explains=IndexError
+)
 
 
 def _sensor_cases(rng: Rng) -> Iterator[Case]:
@@ -693,7 +710,7 @@ tyre = Exercise(
 
 
 _RECORD = Method(
-    "TripMeter", "record", "Does `record` assign to a frozen `self`, or give a tracer to Python's `max`?"
+    "TripMeter", "record", "Leaves arrive as tracers. Does an `if`, or Python's `max`, meet one?"
 )
 
 
@@ -774,6 +791,9 @@ trip_meter = Exercise(
         )
     ],
     techniques=[Technique("`record` leaves the old meter unchanged, outside `jit` too.", _old_meter_is_kept)],
+    advice={
+        "FrozenInstanceError": "A frozen `self` cannot be assigned to. Build a new meter, and return it."
+    },
     solution=Solution(
         code="""
             from dataclasses import dataclass
@@ -822,34 +842,58 @@ def _cost_gradients(_: Any, springs: Settings) -> np.ndarray:
     return np.array([[steps * c**2, 2 * steps * k * c, steps] for k, c, steps in springs])
 
 
-def _fleet_case(springs: Settings, think: str = "") -> Case:
-    text = ",\n ".join(f"Spring(stiffness={k:g}, damping={c:g}, steps={steps})" for k, c, steps in springs)
-    return Case(
-        f=Arg(_cost, None, "a function equal to steps * stiffness * damping**2, with steps static"),
-        springs=Arg([_Spring(*spring) for spring in springs], springs, f"[{text}]"),
-        think=think,
+@jax.tree_util.register_dataclass
+@dataclass(frozen=True)
+class _Wheel:
+    mass: Any
+    radius: Any
+    spokes: int = field(metadata={"static": True})
+    power: int = field(metadata={"static": True})
+
+
+def _inertia(wheel: _Wheel) -> jax.Array:
+    return wheel.spokes * wheel.mass * wheel.radius**wheel.power
+
+
+def _inertia_gradients(_: Any, wheels: Settings) -> np.ndarray:
+    return np.array([[n * r**p, n * m * p * r ** (p - 1), n, p] for m, r, n, p in wheels])
+
+
+def _fleet(cls: type, settings: Settings) -> Arg:
+    names = [each.name for each in fields(cls)]
+    shown = (", ".join(f"{n}={v:g}" for n, v in zip(names, each, strict=True)) for each in settings)
+    text = ",\n ".join(f"{cls.__name__.lstrip('_')}({each})" for each in shown)
+    return Arg([cls(*each) for each in settings], settings, f"[{text}]")
+
+
+def _spring_cases(_: Rng) -> Iterator[Case]:
+    f = Arg(_cost, None, "a function equal to steps * stiffness * damping**2, with steps static")
+    yield Case(f=f, springs=_fleet(_Spring, [(1.0, 2.0, 1), (3.0, 1.0, 1)]))
+    yield Case(f=f, springs=_fleet(_Spring, [(1.0, 2.0, 1), (3.0, 1.0, 2), (2.0, 3.0, 1)]))
+
+
+def _wheel_cases(rng: Rng) -> Iterator[Case]:
+    kinds = [(3, 2), (1, 2), (3, 3), (1, 2), (3, 2)]
+    yield Case(
+        f=Arg(_inertia, None, "a function equal to spokes * mass * radius**power, with the last two static"),
+        springs=_fleet(_Wheel, [(rng.uniform(1, 2), rng.uniform(1, 2), *kind) for kind in kinds]),
+        think="This class has other names, and two static fields. `jax.tree.structure` holds all the static "
+        "fields of any class, and `jax.tree.map` reaches all its leaves.",
     )
 
 
-def _fleet_cases(rng: Rng) -> Iterator[Case]:
-    yield _fleet_case([(1.0, 2.0, 1), (3.0, 1.0, 1)])
-    yield _fleet_case([(1.0, 2.0, 1), (3.0, 1.0, 2), (2.0, 3.0, 1)])
-    yield _fleet_case([(rng.uniform(1, 2), rng.uniform(1, 2), steps) for steps in (3, 1, 2, 1, 3, 3)])
-
-
-def _gradient_table(answer: Any, f: Any, springs: list[_Spring]) -> Any:
+def _gradient_table(answer: Any, f: Any, springs: list[Any]) -> Any:
     gradients = answer(f, list(springs))
     if gradients is None:
         return None
+    cls = type(springs[0])
     require(
         isinstance(gradients, list | tuple)
-        and all(
-            isinstance(g, _Spring) and np.ndim(g.stiffness) == np.ndim(g.damping) == 0 for g in gradients
-        ),
+        and all(isinstance(g, cls) and not any(map(np.ndim, vars(g).values())) for g in gradients),
         f"For {len(springs)} springs, expected a list of as many objects of their class, with scalar "
         "leaves.\n\n`jax.tree.map(lambda leaf: leaf[i], batch)` takes object i out of a batch.",
     )
-    return jnp.array([[g.stiffness, g.damping, g.steps] for g in gradients])
+    return jnp.array([[getattr(g, each.name) for each in fields(cls)] for g in gradients])
 
 
 def _one_copy_for_each_kind(answer: Any, _: Rng) -> None:
@@ -875,7 +919,7 @@ fleet_gradients = Exercise(
         `springs` is a list of pytree objects of one class, whose leaves are float scalars. Their static
         fields may differ, so one `vmap` cannot take them all. Return the list
         `[jax.grad(f)(spring) for spring in springs]`, but batch together those that can share a
-        program. Your function should not need to know the names of the fields.
+        program. Your function must not depend on the names of the fields, or on how many there are.
     """,
     starter="""
         def fleet_gradients(f, springs):
@@ -890,7 +934,7 @@ fleet_gradients = Exercise(
     ],
     values=[
         Values(
-            _fleet_cases,
+            _spring_cases,
             _cost_gradients,
             call=_gradient_table,
             shown="[(g.stiffness, g.damping, g.steps) for g in fleet_gradients(f, springs)]",
@@ -905,7 +949,14 @@ fleet_gradients = Exercise(
                     "Every spring was given the static fields of the first. Group them by structure.",
                 ),
             ],
-        )
+        ),
+        Values(
+            _wheel_cases,
+            _inertia_gradients,
+            call=_gradient_table,
+            shown="[(g.mass, g.radius, g.spokes, g.power) for g in fleet_gradients(f, springs)]",
+            rule="It is tried on two classes, with different fields.",
+        ),
     ],
     techniques=[
         Technique(

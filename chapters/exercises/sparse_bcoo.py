@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import jax
@@ -24,7 +25,7 @@ from jaxbook.checking import (
     no_large_intermediate,
     no_loop,
 )
-from jaxbook.checking.feedback import describe
+from jaxbook.checking.feedback import Failure, describe, listing
 
 Rng = np.random.Generator
 
@@ -49,6 +50,10 @@ class _Stored:
         for position, value in self.entries():
             dense[position] += value
         return dense
+
+    def padding(self) -> np.ndarray:
+        """Which slots of a single matrix are padding."""
+        return np.asarray((self.indices >= self.shape).any(axis=1))
 
 
 def _matrix(data: Any, indices: Any, shape: tuple[int, ...]) -> Arg:
@@ -80,6 +85,34 @@ def _stays_sparse(think: str, *others: Callable[[], Any], static: tuple[Any, ...
         call=call,
         think=think,
     )
+
+
+_UNCHANGED = "The BCOO that it is given is left unchanged."
+
+_SPARSE_SUMS = {
+    r"NotImplementedError.* sparse |requires ndarray or scalar arguments.*BCOO": "A BCOO has reached an "
+    "operation that needs a dense array. The sums that `matrix.sum(axis=1)` gives are a *sparse* vector. It "
+    "is small, so call `.todense()` on it before you divide by it, compare it or pass it to `jax.numpy`."
+}
+
+
+def _call_on_a_copy(answer: Any, matrix: BCOO, *rest: Any) -> Any:
+    """The answer's result, unless it changes its argument. The copy keeps the case fit to use again."""
+    given = jax.tree.map(lambda leaf: leaf, matrix)
+    result = answer(given, *rest)
+    if isinstance(matrix.data, jax.core.Tracer):  # Under jit, no change can reach the caller.
+        return result
+    for name in ("data", "indices", "shape"):
+        before, after = getattr(matrix, name), getattr(given, name)
+        if not np.array_equal(before, after):
+            raise Failure(
+                f"Your function changed the `{name}` of the BCOO that it was given.",
+                listing({"before": describe(before), "after": describe(after)}),
+                advice="A JAX array cannot change, but a BCOO is a Python object, and assigning to its "
+                "attribute overwrites the caller's matrix. Build a new one with `BCOO((data, indices), "
+                "shape=...)`.",
+            )
+    return result
 
 
 def _differences(n: int) -> np.ndarray:
@@ -272,6 +305,8 @@ drop_small = Exercise(
         Values(
             _drop_cases,
             lambda matrix, threshold: _keep(matrix, abs(matrix.dense()) >= threshold),
+            call=_call_on_a_copy,
+            rule=_UNCHANGED,
             think="An entry stays, unchanged, if its absolute value is at least the threshold.",
             mistakes=[
                 Mistake(
@@ -349,6 +384,13 @@ frobenius_norm = Exercise(
                 Mistake(
                     lambda matrix: np.linalg.norm([value for _, value in matrix.entries()]),
                     "You squared each stored entry. Duplicates must be added first: (a + b)² is not a² + b².",
+                ),
+                Mistake(
+                    lambda matrix: np.hypot(
+                        np.linalg.norm(matrix.dense()), matrix.data[matrix.padding()].sum()
+                    ),
+                    "You counted the padding. With `nse=`, `sum_duplicates` does not clear it: old padding "
+                    "keeps its value. Leave out the entries whose indices are outside the matrix.",
                 ),
                 Mistake(lambda matrix: np.sum(matrix.dense() ** 2), "The square root is missing."),
             ],
@@ -429,6 +471,8 @@ block_diagonal = Exercise(
         Values(
             _block_cases,
             _blocks,
+            call=_call_on_a_copy,
+            rule=_UNCHANGED,
             think="Entry [i, j] of matrix k belongs at [k·m + i, k·n + j], unless i ≥ m or j ≥ n.",
         )
     ],
@@ -495,7 +539,11 @@ def _normalise_cases(rng: Rng) -> Iterator[Case]:
     )
     scales = [[2, 1], [0, 0], [3, 1], [2, 0], [0, 1], [3, 0]]
     yield Case(matrix=_matrix([3e-9, 2e6, 0.25, 1e-9, 6e6, 0.25], scales, (5, 2)))
-    yield Case(matrix=_random_matrix(rng, (6, 6), 15, repeats=True))
+    yield Case(
+        matrix=_matrix(rng.uniform(0.5, 2, 5), [[5, 0], [1, 2], [6, 1], [5, 2], [6, 0]], (7, 3)),
+        think="This matrix has 7 rows and only 5 stored entries. You need one sum for each row, so their "
+        "number is `matrix.shape[0]`, whatever `nse` is.",
+    )
 
 
 row_normalise = Exercise(
@@ -523,6 +571,8 @@ row_normalise = Exercise(
         Values(
             _normalise_cases,
             lambda matrix: _normalised(matrix.dense()),
+            call=_call_on_a_copy,
+            rule=_UNCHANGED,
             think="Divide each entry by the sum of its own row, however small that is. An empty row has no "
             "entries to divide, so you need no guard against 0.",
             mistakes=[
@@ -543,6 +593,7 @@ row_normalise = Exercise(
             "matrix, and products of two sparse matrices."
         )
     ],
+    advice=_SPARSE_SUMS,
     solution=Solution(
         code="""
             from jax.experimental.sparse import BCOO
@@ -568,9 +619,21 @@ row_normalise = Exercise(
 )
 
 
-def _sirt(matrix: _Stored, readings: np.ndarray, steps: int, *, by_pixel: bool = True) -> np.ndarray:
+def _sirt(
+    matrix: _Stored,
+    readings: np.ndarray,
+    steps: int,
+    *,
+    by_pixel: bool = True,
+    count_padding: tuple[int, ...] = (),
+) -> np.ndarray:
+    """`count_padding` makes a mistake: it adds the padding to the sums of rows (0) or of columns (1)."""
     dense = matrix.dense()
-    r, c = (np.array([1 / total if total else 0 for total in dense.sum(axis)]) for axis in (1, 0))
+    sums = [dense.sum(axis=1), dense.sum(axis=0)]
+    for axis in count_padding:
+        counted = matrix.padding() & (matrix.indices[:, axis] < matrix.shape[axis])
+        np.add.at(sums[axis], matrix.indices[counted, axis], matrix.data[counted])
+    r, c = (np.array([1 / total if total else 0 for total in totals]) for totals in sums)
     x = np.zeros(matrix.shape[1])
     for _ in range(steps):
         x = x + (c if by_pixel else 1) * (dense.T @ (r * (readings - dense @ x)))
@@ -583,10 +646,11 @@ def _sirt_cases(rng: Rng) -> Iterator[Case]:
         matrix=_matrix([1, 1, 1, 3], [[0, 0], [0, 1], [1, 1], [1, 2]], (2, 3)), readings=readings, steps=1
     )
     yield Case(
-        matrix=_matrix([1, 2, 5, 1], [[0, 0], [0, 1], [1, 3], [0, 0]], (2, 3)),
+        matrix=_matrix([1, 2, 5, 1, 6, 7], [[0, 0], [0, 1], [1, 3], [0, 0], [0, 3], [2, 0]], (2, 3)),
         readings=readings,
         steps=1,
-        think="The 5 is padding, so row 1 is empty, and so is column 2. What are their weights?",
+        think="The 5, the 6 and the 7 are padding, and belong in no sum. So row 1 is empty, and so is "
+        "column 2. What are their weights?",
     )
     yield Case(matrix=_random_matrix(rng, (7, 5), 18, repeats=True), readings=rng.uniform(1, 3, 7), steps=4)
 
@@ -602,7 +666,8 @@ sirt = Exercise(
         `x = x + c * (matrix.T @ (r * (readings - matrix @ x)))`.
 
         Return `x`, of shape (n,). `matrix` is a BCOO of shape (m, n) with positive entries, and may have
-        duplicates and padding. `readings` has shape (m,). When it passes, try it on `scanner`.
+        duplicates, and padding of any finite value. `readings` has shape (m,). When it passes, try it on
+        `scanner`.
     """,
     starter="""
         def sirt(matrix, readings, steps):
@@ -618,6 +683,8 @@ sirt = Exercise(
         Values(
             _sirt_cases,
             _sirt,
+            call=_call_on_a_copy,
+            rule=_UNCHANGED,
             static=["steps"],
             think="`r` weights the rays and `c` the pixels. Each step starts from the last.",
             mistakes=[
@@ -629,6 +696,15 @@ sirt = Exercise(
                     lambda matrix, readings, steps: _sirt(matrix, readings, steps - 1),
                     "You took one step too few.",
                 ),
+                *(
+                    Mistake(
+                        partial(_sirt, count_padding=axes),
+                        "Your sums count padding. An entry is padding if *either* index is too large, and "
+                        "a sum that looks at only one of them misses that. A product with a vector of ones "
+                        "looks at both.",
+                    )
+                    for axes in [(0,), (1,), (0, 1)]
+                ),
             ],
         )
     ],
@@ -639,6 +715,7 @@ sirt = Exercise(
             static=(2,),
         )
     ],
+    advice=_SPARSE_SUMS,
     solution=Solution(
         code="""
             def sirt(matrix, readings, steps):

@@ -42,6 +42,25 @@ def registered(flatten, unflatten, body=PLAIN_SCALER):
 
 
 SCALER = registered("([s._k], s._how)", "Scaler(*leaves, aux)")
+NODE_SCALER = f"""@jax.tree_util.register_pytree_node_class{PLAIN_SCALER}
+    def tree_flatten(self):
+        return (self._k,), self._how
+
+    @classmethod
+    def tree_unflatten(cls, mode, leaves):
+        return cls(*leaves, mode)
+"""
+DECORATORS = "from dataclasses import dataclass, field\n@jax.tree_util.register_dataclass\n@dataclass"
+STATIC_APPLY = f"""
+class Scaler:
+    factor: float
+    mode: str{STATIC}
+
+    @jax.jit(static_argnums=0)
+    def apply(self, x):
+        return x * self.factor if self.mode == "mul" else x / self.factor
+"""
+MENDED_SENSOR = (STATIC, ""), ("stride: int", "stride: int" + STATIC)
 BYPASS = (
     "return cls(*leaves)",
     "tyre = object.__new__(cls); tyre.metres = leaves[0]; return tyre",
@@ -57,6 +76,14 @@ def gradients(f, group):
 def fleet_gradients(f, springs):
     """
 
+
+def fleet_grouped_by(key):
+    return f"""{FLEET}keys = [{key} for s in springs]
+    groups = {{key: iter(gradients(f, [s for s, k in zip(springs, keys) if k == key])) for key in set(keys)}}
+    return [next(groups[key]) for key in keys]
+"""
+
+
 WRONG = {
     "program_numbers": [
         (numbers_by("(static, str(tree))"), "holds the arrays' values"),
@@ -64,6 +91,8 @@ WRONG = {
         (numbers_by("(static, structure, *map(jnp.shape, leaves))"), "for one dtype"),
         (numbers_by("(static, *map(jax.typeof, leaves))"), "containers and their keys"),
         (numbers_by("hash((static, str(structure), *map(jax.typeof, leaves)))"), "not its hash"),
+        (numbers_by("(static, structure, frozenset(map(jax.typeof, leaves)))"), "which leaf has which shape"),
+        (numbers_by("(static, structure, *sorted(str(jax.typeof(x)) for x in leaves))"), "in their order"),
     ],
     "Track": [
         (edit("Track", ("@dataclass", "@dataclass(unsafe_hash=True)")), "raised no error"),
@@ -94,6 +123,24 @@ WRONG = {
         (registered("([s._k], None)", "Scaler(*leaves)"), "Do both fields make that trip"),
         (SCALER.replace("x / self._k", "self._k / x"), "divided the factor by x"),
         (SCALER.replace("= factor, mode", "= float(factor), mode"), "Leaves arrive as tracers"),
+        (DECORATORS + PLAIN_SCALER, "leaves out `factor` and `mode`"),
+        (
+            DECORATORS
+            + PLAIN_SCALER.replace("Scaler:", "Scaler:\n    factor: float")
+            .replace("_k", "factor")
+            .replace('="mul"', ""),
+            "leaves out `mode`.",
+        ),
+        (DECORATORS + "(frozen=True)" + PLAIN_SCALER, "writes its own `__init__`"),
+        (DECORATORS + "\nclass Scaler:\n    def apply(self, x): return x", "writes its own `__init__`"),
+        (NODE_SCALER.replace("cls, mode, leaves", "cls, leaves, mode"), "are swapped"),
+        (NODE_SCALER.replace("    @classmethod\n", ""), "Put `@classmethod` above it"),
+        (NODE_SCALER.replace("*leaves", "leaves"), "Unpack it"),
+        (registered("([s._k], s._how)", "Scaler(leaves, aux)"), "Unpack it"),
+        (NODE_SCALER.replace("*leaves, mode", "mode, *leaves"), "the field that it came from"),
+        (NODE_SCALER.replace("(self._k,)", "(self._k)"), "needs its comma"),
+        (DECORATORS + STATIC_APPLY, "Is `static_argnums=0` still on the method"),
+        (DECORATORS + "(frozen=True)" + STATIC_APPLY, "Is `static_argnums=0` still on the method"),
         (
             SCALER.replace(
                 "x * self._k if",
@@ -105,6 +152,15 @@ WRONG = {
     "Sensor": [
         (edit("Sensor", (STATIC, "")), "`stride` decides the length"),
         (edit("Sensor", ("stride: int", "stride: int" + STATIC)), "array in a static field"),
+        (
+            edit("Sensor", ("frozen=True", "frozen=False"), then="    def __len__(self): return 1"),
+            "Can it be a tracer?\n\nThere is also a second fault, which a later call would meet. `obj` has an array",
+        ),
+        (
+            edit("Sensor", *MENDED_SENSOR, then="    def __post_init__(self): np.asarray(self.weights)"),
+            "Leaves arrive as tracers",
+        ),
+        (edit("Sensor", *MENDED_SENSOR, ("self.weights)", "weights)")), "Is the name spelt right"),
         (
             edit(
                 "Sensor",
@@ -131,7 +187,11 @@ WRONG = {
         (edit("TripMeter", then="        return self"), "changed `TripMeter(5.0, 1.0)` itself"),
         (edit("TripMeter", then="        return self.distance, self.top_speed"), "expected a TripMeter"),
         (edit("TripMeter", ("+=", "="), then="        return self"), "the distance so far"),
-        (edit("TripMeter", ("@dataclass\n", "@dataclass(frozen=True)\n")), "FrozenInstanceError"),
+        (
+            edit("TripMeter", ("@dataclass\n", "@dataclass(frozen=True)\n")),
+            "A frozen `self` cannot be assigned to",
+        ),
+        (edit("TripMeter", ("jnp.maximum", "max"), then="        return self"), "Python's `max`"),
     ],
     "fleet_gradients": [
         ("def fleet_gradients(f, springs): return [jax.grad(f)(s) for s in springs]", "and 12 for 12"),
@@ -151,6 +211,8 @@ WRONG = {
             + "return gradients(f, [jax.tree.structure(springs[0]).unflatten(jax.tree.leaves(s)) for s in springs])",
             "static fields of the first",
         ),
+        (fleet_grouped_by("s.steps"), "This class has other names"),
+        (fleet_grouped_by("jax.tree.structure(s).node_data()[1][0]"), "two static fields"),
     ],
 }
 
@@ -184,6 +246,7 @@ RIGHT = {
     ],
     "Scaler": [
         SCALER,
+        NODE_SCALER,
         SCALER.replace("= factor, mode", "= jnp.asarray(factor), mode").replace(
             "    def apply", "    @jax.jit\n    def apply"
         ),
@@ -255,6 +318,7 @@ RIGHT = {
         )
     ],
     "fleet_gradients": [
+        fleet_grouped_by("str(jax.tree.structure(s))"),
         """
         def fleet_gradients(f, springs):
             results = {}
@@ -263,6 +327,6 @@ RIGHT = {
                 batch = jax.lax.map(jax.jacfwd(f), jax.tree.map(lambda *xs: jnp.array(xs), *group.values()))
                 results |= {i: jax.tree.map(lambda x: x[row], batch) for row, i in enumerate(group)}
             return tuple(results[i] for i in range(len(springs)))
-        """
+        """,
     ],
 }

@@ -15,6 +15,25 @@ def sirt(weights, update="c * (a.T @ (r * (y - a @ x)))", before="pass"):
     """
 
 
+def sirt_with_sums(rows, columns):
+    return f"""
+        def sirt(a, y, steps):
+            by_index = lambda m: jax.ops.segment_sum(m.data, m.indices[:, 0], m.shape[0])
+            by_product = lambda m: m @ jnp.ones(m.shape[1])
+            r, c = (jnp.where(s > 0, 1 / s, 0) for s in ({rows}, {columns}))
+            x = jnp.zeros(a.shape[1])
+            for _ in range(steps):
+                x += c * (a.T @ (r * (y - a @ x)))
+            return x
+    """
+
+
+DROP_IN_PLACE = """
+def drop_small(matrix, threshold):
+    matrix.data = matrix.data * (abs(matrix.data) >= threshold)
+    return matrix
+"""
+
 WRONG = {
     "difference_matrix": [
         (
@@ -56,12 +75,13 @@ WRONG = {
             "Under `jit`",
         ),
         ("def drop_small(a, t): return a * (abs(a.todense()) >= t)", "dense size"),
+        (DROP_IN_PLACE, "changed the `data` of the BCOO that it was given"),
     ],
     "frobenius_norm": [
         ("def frobenius_norm(a): return jnp.linalg.norm(a.data)", "Duplicates must be added first"),
         (
             "def frobenius_norm(a): return jnp.linalg.norm(a.sum_duplicates(nse=a.nse).data)",
-            "Padding must not count",
+            "old padding keeps its value",
         ),
         ("def frobenius_norm(a): return jnp.sqrt((a.sum_duplicates() ** 2).sum())", "nse must be specified"),
         ("def frobenius_norm(a): return jnp.sqrt((a * a).sum())", "every entry with every other"),
@@ -87,6 +107,11 @@ WRONG = {
             + "def block_diagonal(a): return BCOO.fromdense(jax.scipy.linalg.block_diag(*a.todense()), nse=a.data.size)",
             "grows with the number of matrices",
         ),
+        (
+            SPARSE
+            + f"def block_diagonal(a):\n    a.indices = {SHIFT}\n    return BCOO((a.data.ravel(), a.indices), shape=(4, 6))",
+            "changed the `indices`",
+        ),
     ],
     "row_normalise": [
         ("def row_normalise(a): return a / (jnp.ones(a.shape[0]) @ a)[None, :]", "columns sum to 1"),
@@ -99,12 +124,27 @@ WRONG = {
             + "def row_normalise(a): return BCOO.fromdense(a.todense() / a.todense().sum(1, keepdims=True), nse=6)",
             "not 0 / 0",
         ),
+        (
+            SPARSE
+            + "def row_normalise(a):\n    rows = a.indices[:, 0]\n    sums = jnp.zeros_like(a.data).at[rows].add(a.data)\n    return BCOO((a.data / sums[rows], a.indices), shape=a.shape)",
+            "7 rows and only 5 stored entries",
+        ),
+        (
+            "def row_normalise(a):\n    a.data = a.data / (a @ jnp.ones(a.shape[1]))[a.indices[:, 0]]\n    return a",
+            "changed the `data` of the BCOO that it was given",
+        ),
+        ("def row_normalise(a): return a / a.sum(axis=1)[:, None]", "a *sparse* vector"),
+        ("def row_normalise(a): return a / jnp.maximum(a.sum(axis=1), 1e-30)[:, None]", "a *sparse* vector"),
     ],
     "sirt": [
         (sirt("1 / s"), "What are their weights?"),
         (sirt("jnp.where(s > 0, 1 / s, 0)", "a.T @ (r * (y - a @ x))"), "left out `c`"),
         (sirt("jnp.where(s > 0, 1 / s, 0)", "c * (a.T @ (r * y))"), "Each step starts from the last"),
         (sirt("jnp.where(s > 0, 1 / s, 0)", before="a = a.todense()"), "dense size"),
+        (sirt_with_sums("by_index(a)", "by_index(a.T)"), "Your sums count padding"),
+        (sirt_with_sums("by_index(a)", "by_product(a.T)"), "Your sums count padding"),
+        (sirt_with_sums("by_product(a)", "by_index(a.T)"), "Your sums count padding"),
+        (sirt_with_sums("a.sum(axis=1)", "a.sum(axis=0)"), "a *sparse* vector"),
     ],
     "entry_rows": [
         (
@@ -136,11 +176,9 @@ RIGHT = {
         "from jaxbook.chapters.sparse_bcoo import from_triples\ndef difference_matrix(n): return from_triples([*range(n - 1)] * 2, [*range(n - 1), *range(1, n)], np.repeat([-1.0, 1.0], n - 1), (n - 1, n))",
     ],
     "drop_small": [
-        """
-        def drop_small(matrix, threshold):
-            matrix.data = matrix.data * (abs(matrix.data) >= threshold)
-            return matrix.sum_duplicates(nse=matrix.nse)
-        """
+        "@jax.jit" + DROP_IN_PLACE,  # It changes only the copy that `jit` rebuilds.
+        SPARSE
+        + "def drop_small(a, t): return BCOO((a.data * (abs(a.data) >= t), a.indices), shape=a.shape).sum_duplicates(nse=a.nse)",
     ],
     "frobenius_norm": [
         SPARSE + "frobenius_norm = sparse.sparsify(lambda a: jnp.sqrt(jnp.sum(jnp.square(a))))",
@@ -168,7 +206,10 @@ RIGHT = {
             return BCOO((merged.data / sums[rows], merged.indices), shape=matrix.shape)
         """,
     ],
-    "sirt": [sirt("jnp.nan_to_num(1 / s, posinf=0)", "((y - a @ x) * r) @ a * c")],
+    "sirt": [
+        sirt("jnp.nan_to_num(1 / s, posinf=0)", "((y - a @ x) * r) @ a * c"),
+        sirt_with_sums("a.sum(axis=1).todense()", "a.sum(axis=0).todense()"),
+    ],
     "entry_rows": [
         "def entry_rows(p, nse): return jnp.repeat(jnp.arange(len(p)), jnp.diff(p, append=nse), total_repeat_length=nse)",
         "def entry_rows(p, nse): return jax.lax.fori_loop(1, len(p), lambda i, rows: rows + (jnp.arange(nse) >= p[i]), jnp.zeros(nse, int))",
