@@ -38,7 +38,7 @@ class Case:
         }
 
     def for_answer(self) -> dict[str, Any]:
-        """Fresh arguments, so that an answer that donates or alters them harms no later call."""
+        """Fresh arrays, so that an answer that donates them harms no later call. An `Arg` is not copied."""
         return {n: a.for_answer if isinstance(a, Arg) else tree.map(_to_jax, a) for n, a in self.args.items()}
 
     def for_reference(self) -> list[Any]:
