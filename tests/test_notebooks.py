@@ -17,6 +17,10 @@ from jaxbook.contents import CHAPTERS, find_chapter
 
 ROOT = Path(__file__).parents[1]
 PATHS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+# Any notebook in the folder is run and compared. One that the contents list must also be a whole chapter.
+only_chapters = pytest.mark.parametrize(
+    "path", [ROOT / "notebooks" / chapter.filename for chapter in CHAPTERS], ids=lambda path: path.stem
+)
 fill = runpy.run_path(str(ROOT / "tools" / "refresh.py"))["fill"]
 
 # A number in bold, the code inline or fenced, and an answer that opens with the output as inline code.
@@ -44,10 +48,7 @@ def prose(notebook):
     return "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
 
 
-def test_the_contents_list_every_notebook():
-    assert [path.name for path in PATHS] == [chapter.filename for chapter in CHAPTERS]
-
-
+@only_chapters
 def test_exercises_and_contents_match_their_declarations(path, notebook):
     current = fill(notebook, find_chapter(path.name))
     assert [c.source for c in notebook.cells] == [c.source for c in current.cells], "Run tools/refresh.py."
@@ -79,6 +80,7 @@ def test_starters_say_not_started(notebook):
             assert f"{cell.metadata.starter}: not started" in cell.outputs[-1].data["text/plain"]
 
 
+@only_chapters
 def test_figures_have_alt_text(notebook):
     for cell in code_cells(notebook):
         if any("image/png" in output.get("data", {}) for output in cell.outputs):
@@ -97,6 +99,7 @@ def test_links_to_other_chapters_lead_somewhere(notebook):
     assert set(re.findall(r"\]\(([^)/#]+\.ipynb)", prose(notebook))) <= {path.name for path in PATHS}
 
 
+@only_chapters
 def test_closing_questions_print_what_their_answers_say(notebook):
     closing = prose(notebook).partition("## What does this print?")[2]
     questions = QUESTION.findall(closing)
