@@ -5,12 +5,12 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, Panel, plot_arrays, tint
+from jaxbook.plots.canvas import chart
 
 Box = tuple[float, float, float, float]
 
@@ -19,12 +19,8 @@ _ARROWS: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "zor
 _BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
 
 
-def _axes(ax: Axes | None, width: float, height: float) -> Axes:
-    return ax or plt.subplots(figsize=(width, height))[1]
-
-
 def _map(ax: Axes | None, box: Box) -> Axes:
-    ax = _axes(ax, 7, 3.8)
+    ax = chart(ax, 7, 3.8)
     ax.set(xlim=box[:2], ylim=box[2:], aspect="equal", xlabel="km east", ylabel="km north")
     return ax
 
@@ -73,7 +69,7 @@ def plot_gradients(
 
 def plot_difference_errors(steps: Any, errors: Any, grad_error: float, ax: Axes | None = None) -> Axes:
     """The error of a finite difference against its step, and that of `grad`, which has no step."""
-    ax = _axes(ax, 7, 3.2)
+    ax = chart(ax, 7, 3.2)
     floor = 1e-8  # An error can be exactly zero, which a logarithmic axis cannot show.
     ax.loglog(steps, np.maximum(errors, floor), "o-", color=ORANGE, ms=4, label="finite difference")
     ax.axhline(max(grad_error, floor), color=BLUE, label="jax.grad")
@@ -157,7 +153,7 @@ def _jacobian_panel(jacobian: Any, picked: Any, colour: str) -> Panel:
 def plot_pulls(gradients: Any, ax: Axes | None = None) -> Axes:
     """An arrow against each microphone's gradient (m, 2), with the longest in red."""
     pulls = -np.asarray(gradients)
-    ax = _axes(ax, 7, 3.4)
+    ax = chart(ax, 7, 3.4)
     longest = np.linalg.norm(pulls, axis=1).argmax()
     for index, pull in enumerate(pulls):
         ax.quiver(0, 0, *pull, color=RED if index == longest else BLUE, width=0.006, **_ARROWS)
@@ -173,7 +169,7 @@ def plot_pulls(gradients: Any, ax: Axes | None = None) -> Axes:
 
 def plot_derivatives(xs: Any, curves: Mapping[str, Any], at: float, ax: Axes | None = None) -> Axes:
     """A function and its derivatives, each labelled with its value at one of the `xs`."""
-    ax = _axes(ax, 7, 3.4)
+    ax = chart(ax, 7, 3.4)
     for (label, values), colour in zip(curves.items(), (BLUE, ORANGE, GREEN, PURPLE), strict=False):
         value = np.interp(at, xs, values)
         ax.plot(xs, values, color=colour, label=f"{label}({at:g}) = {value:.0f}")
@@ -218,7 +214,7 @@ def plot_paths(
 
 def plot_convergence(paths: Mapping[str, Any], best: Any, ax: Axes | None = None) -> Axes:
     """How far each step of each path is from the best position, down to a millimetre."""
-    ax = _axes(ax, 4, 3.2)
+    ax = chart(ax, 4, 3.2)
     for (label, path), colour in zip(paths.items(), (BLUE, ORANGE), strict=False):
         metres = 1000 * np.linalg.norm(np.asarray(path) - best, axis=1)
         ax.semilogy(np.maximum(metres, 1e-3), "o-", color=colour, ms=3.5, lw=1.2, label=label)
@@ -231,7 +227,7 @@ def plot_taylor(
     xs: Any, exact: Any, polynomials: Mapping[int, Any], centre: float, ax: Axes | None = None
 ) -> Axes:
     """A function's values, and those of its Taylor polynomial of each order."""
-    ax = _axes(ax, 7, 3.4)
+    ax = chart(ax, 7, 3.4)
     ax.plot(xs, exact, color=INK, lw=2.5, label="loudness")
     for order, values in polynomials.items():
         ax.plot(xs, values, lw=1.4, label=f"order {order}")
@@ -243,7 +239,7 @@ def plot_taylor(
 
 def plot_program_sizes(sizes: Mapping[str, Mapping[int, int]], ax: Axes | None = None) -> Axes:
     """The number of operations against the derivative's order, for each method."""
-    ax = _axes(ax, 7, 3.2)
+    ax = chart(ax, 7, 3.2)
     for (label, by_order), marker in zip(sizes.items(), "os", strict=False):
         ax.plot(list(by_order), list(by_order.values()), marker=marker, ms=5, label=label)
     ax.set(xlabel="order of the derivative", ylabel="operations in the jaxpr", ylim=(0, None))

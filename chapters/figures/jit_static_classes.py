@@ -5,21 +5,16 @@ from dataclasses import fields
 from typing import Any, NamedTuple
 
 import jax
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, RED, tint
-from jaxbook.plots.canvas import canvas, write
+from jaxbook.plots.canvas import canvas, chart, write
+from jaxbook.plots.style import MUTED
 
 _LETTER = 0.34
-_MUTED = tint(INK, 0.75)
 _FILLS = {"compile": tint(ORANGE), "reuse": tint(BLUE), "stale": tint(RED, 0.7)}
-
-
-def _axes(ax: Axes | None, width: float, height: float) -> Axes:
-    return ax or plt.subplots(figsize=(width, height))[1]
 
 
 def _box(
@@ -39,7 +34,7 @@ def _outcome(compiled: bool, result: Any, expected: Any) -> str:
 
 def plot_bounces(heights: Mapping[str, Any], dt: float, ax: Axes | None = None) -> Axes:
     """The height of the car against time, for each labelled run."""
-    ax = _axes(ax, 7, 2.8)
+    ax = chart(ax, 7, 2.8)
     ax.axhline(0, color=GREY, lw=0.8)
     for label, run in heights.items():
         ax.plot(dt * np.arange(1, len(run) + 1), run, label=label)
@@ -50,7 +45,7 @@ def plot_bounces(heights: Mapping[str, Any], dt: float, ax: Axes | None = None) 
 
 def plot_sweep(dampings: Any, wobbles: Any, theory: Callable[[Any], Any], ax: Axes | None = None) -> Axes:
     """A sweep's results as dots, red where they are far from the curve that theory gives."""
-    ax = _axes(ax, 7, 2.8)
+    ax = chart(ax, 7, 2.8)
     dampings, wobbles = np.asarray(dampings), np.asarray(wobbles)
     fine = np.linspace(dampings.min(), dampings.max(), 200)
     ax.plot(fine, theory(fine), color=GREY, lw=1.2, label="theory")
@@ -114,7 +109,7 @@ def plot_cache(watch: Watch, ax: Axes | None = None) -> Axes:
     right = left + step * max(len(watch.entries), 2)
     ax = canvas(ax, right + 4.2, 0.7 + pitch * len(watch.log))
     for x, title in [(0, "the arguments"), (left + 0.1, "the cache after the call"), (right + 0.3, "result")]:
-        write(ax, x, 0.25, title, _LETTER, ha="left", color=_MUTED)
+        write(ax, x, 0.25, title, _LETTER, ha="left", color=MUTED)
     held = 0
     for row, lookup in enumerate(watch.log):
         y, held = 0.7 + pitch * (row + 0.5), max(held, lookup.entry + 1)
@@ -154,7 +149,7 @@ def plot_shared_key(before: float, after: float, y: float, ax: Axes | None = Non
 
 def plot_call_times(dampings: Sequence[float], seconds: Sequence[float], ax: Axes | None = None) -> Axes:
     """The time of each call in a sweep, on a logarithmic axis, coloured by whether its value is new."""
-    ax = _axes(ax, 7.5, 2.8)
+    ax = chart(ax, 7.5, 2.8)
     calls, heights = np.arange(len(dampings)), 1000 * np.asarray(seconds)
     new = np.array([damping not in dampings[:i] for i, damping in enumerate(dampings)])
     ax.bar(calls[new], heights[new], color=ORANGE, label="a new value")
@@ -178,7 +173,7 @@ def plot_key_parts(obj: Any, ax: Axes | None = None) -> Axes:
     _box(ax, left + width / 2, 1.2, (width - 0.2, 0.9), identity, _FILLS["stale"])
     for column, each in enumerate(names):
         x, value = left + step * (column + 0.5), getattr(obj, each.name)
-        write(ax, x, 0.3, each.name, _LETTER, color=_MUTED)
+        write(ax, x, 0.3, each.name, _LETTER, color=MUTED)
         static = (f"the value {value}", tint(ORANGE))
         traced = (f"any {jax.typeof(value).str_short()}", tint(BLUE))
         _box(ax, x, 2.35, (step - 0.2, 0.9), *static)
@@ -196,10 +191,10 @@ def plot_approaches(
     left, step = 5.4, 1.8
     right = left + step * len(dampings)
     ax = canvas(ax, right + 2.6, 0.7 + 0.9 * len(runs))
-    write(ax, left - 0.2, 0.25, "damping", _LETTER, ha="right", color=_MUTED)
-    write(ax, right + 1.4, 0.25, "compilations", _LETTER, color=_MUTED)
+    write(ax, left - 0.2, 0.25, "damping", _LETTER, ha="right", color=MUTED)
+    write(ax, right + 1.4, 0.25, "compilations", _LETTER, color=MUTED)
     for column, damping in enumerate(dampings):
-        write(ax, left + step * (column + 0.5), 0.25, f"{damping:g}", _LETTER, color=_MUTED)
+        write(ax, left + step * (column + 0.5), 0.25, f"{damping:g}", _LETTER, color=MUTED)
     for row, (label, calls) in enumerate(runs.items()):
         y = 1.1 + 0.9 * row
         write(ax, left - 0.2, y, label, _LETTER, ha="right")
@@ -212,7 +207,7 @@ def plot_approaches(
 
 def plot_tuning(springs: Any, wobbles: Any, path: Sequence[Any], ax: Axes | None = None) -> Axes:
     """The wobble over a grid of springs, and the dampings that a batch of springs passed through."""
-    ax = _axes(ax, 7.5, 3.8)
+    ax = chart(ax, 7.5, 3.8)
     grid = ax.contourf(springs.damping, springs.stiffness, wobbles, levels=12, cmap="Blues", alpha=0.8)
     ax.figure.colorbar(grid, ax=ax, label="wobble")
     stiffness = np.linspace(np.min(springs.stiffness), np.max(springs.stiffness), 100)

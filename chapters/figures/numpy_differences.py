@@ -4,21 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import jax.numpy as jnp
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import FancyArrowPatch, Rectangle
 
 from jaxbook.plots import BLUE, GREY, INK, ORANGE, PALETTE, RED, Panel, plot_arrays, tint
-from jaxbook.plots.canvas import canvas, write
+from jaxbook.plots.canvas import canvas, chart, write
 
 _WATER = LinearSegmentedColormap.from_list("water", ["white", BLUE, INK])
 _BLANK = "0.75"
-
-
-def _axes(ax: Axes | None, width: float, height: float) -> Axes:
-    return ax or plt.subplots(figsize=(width, height))[1]
 
 
 def _draw_cells(ax: Axes, x: float, y: float, values: Any, colours: Any) -> None:
@@ -35,7 +30,7 @@ def _draw_arrow(ax: Axes, start: tuple[float, float], end: tuple[float, float], 
 
 def plot_storm(rows: Any, columns: Any, shape: tuple[int, int], ax: Axes | None = None) -> Axes:
     """How many drops land at each position, on the field and around it."""
-    ax = _axes(ax, 7.5, 3.9)
+    ax = chart(ax, 7.5, 3.9)
     rows, columns = np.ravel(rows), np.ravel(columns)
     edges = [np.arange(along.min() - 1, along.max() + 3) - 0.5 for along in (columns, rows)]
     image = ax.hist2d(columns, rows, edges, cmap=_WATER)[3]
@@ -51,7 +46,7 @@ def plot_storm(rows: Any, columns: Any, shape: tuple[int, int], ax: Axes | None 
 
 def plot_fields(fields: Mapping[str, Any], ax: Axes | None = None) -> Axes:
     """Fields of one shape, side by side on one colour scale."""
-    ax = _axes(ax, 9, 0.9 + 4.9 / len(fields))
+    ax = chart(ax, 9, 0.9 + 4.9 / len(fields))
     height, width = np.shape(next(iter(fields.values())))
     deepest = max(float(np.max(field)) for field in fields.values())
     stride = width + 6
@@ -201,7 +196,7 @@ def plot_buffers(ax: Axes | None = None) -> Axes:
 
 def plot_meters(meters: Mapping[str, Any], since: int, ax: Axes | None = None) -> Axes:
     """The rise of each meter at the end of every minute from `since`, counting from 1."""
-    ax = _axes(ax, 7, 3)
+    ax = chart(ax, 7, 3)
     for label, rise in meters.items():
         ax.plot(np.arange(since, len(rise) + 1), rise[since - 1 :], ".-", label=label)
     ax.set(xlabel="minute", ylabel="rise of the meter (ml)")
@@ -211,7 +206,7 @@ def plot_meters(meters: Mapping[str, Any], since: int, ax: Axes | None = None) -
 
 def plot_neighbours(starts: Sequence[float], span: float, step: float, ax: Axes | None = None) -> Axes:
     """Every float32 from each start to `span` above it, and where the start plus `step` is rounded to."""
-    ax = _axes(ax, 8, 3.1)
+    ax = chart(ax, 8, 3.1)
     for row, start in enumerate(starts):
         values = [np.float32(start)]
         while values[-1] < start + span:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 import scipy.sparse
 from jax.experimental.sparse import BCOO, BCSR
@@ -11,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, RED, Panel, plot_arrays, tint
-from jaxbook.plots.canvas import canvas, write
+from jaxbook.plots.canvas import canvas, chart, write
+from jaxbook.plots.style import MUTED
 
 _UNSTORED, _PADDING = "#dddddd", "#555555"
-_MUTED = tint(INK, 0.75)
 
 
 def apple_slice(side: int) -> np.ndarray:
@@ -31,10 +30,6 @@ def apple_slice(side: int) -> np.ndarray:
     picture[abs(z[..., None] - tunnel).min(axis=-1) < 0.045] = 0.0
     picture[abs(z[..., None] - tunnel[-11:]).min(axis=-1) < 0.028] = 0.9
     return picture.astype(np.float32)
-
-
-def _axes(ax: Axes | None, width: float, height: float) -> Axes:
-    return ax or plt.subplots(figsize=(width, height))[1]
 
 
 def _cell(ax: Axes, x: float, y: float, text: Any, colour: str) -> None:
@@ -57,8 +52,8 @@ def plot_rays_as_rows(ax: Axes | None = None) -> Axes:
     for pixel in range(side**2):
         x, y = 0.6 + pixel % side, 1.3 + pixel // side
         _cell(ax, x, y, "", _UNSTORED)
-        write(ax, x + 0.24, y + 0.76, str(pixel), 0.28, color=_MUTED)
-        write(ax, left + pixel + 0.5, 1.55, str(pixel), 0.32, color=_MUTED)
+        write(ax, x + 0.24, y + 0.76, str(pixel), 0.28, color=MUTED)
+        write(ax, left + pixel + 0.5, 1.55, str(pixel), 0.32, color=MUTED)
     for row, (pixels, colour) in enumerate(zip(rays, PALETTE, strict=False)):
         first, last = (np.array([1.1 + p % side, 1.8 + p // side]) for p in (pixels[0], pixels[-1]))
         beyond = 0.35 * (last - first)
@@ -118,7 +113,7 @@ def plot_product(matrix: BCOO, x: Any, ax: Axes | None = None) -> Axes:
         write(ax, centre, top - 0.35, name, 0.34)
     for column, value in enumerate(x):
         _cell(ax, 0.6, top + column, value, _UNSTORED)
-        write(ax, 0.3, top + column + 0.5, str(column), 0.28, color=_MUTED)
+        write(ax, 0.3, top + column + 0.5, str(column), 0.28, color=MUTED)
     for entry, (row, column, value) in enumerate(zip(rows, columns, data, strict=True)):
         y, colour = top + entry, PALETTE[row % len(PALETTE)]
         _arrow(ax, (1.65, top + column + 0.5), (5.35, y + 0.5), colour)
@@ -129,7 +124,7 @@ def plot_product(matrix: BCOO, x: Any, ax: Axes | None = None) -> Axes:
         _arrow(ax, (11.05, y + 0.5), (14.75, top + row + 0.5), colour)
     for row, value in enumerate(result):
         _cell(ax, 14.8, top + row, value, PALETTE[row % len(PALETTE)])
-        write(ax, 16.1, top + row + 0.5, str(row), 0.28, color=_MUTED)
+        write(ax, 16.1, top + row + 0.5, str(row), 0.28, color=MUTED)
     return ax
 
 
@@ -137,7 +132,7 @@ def plot_samples(down: Any, right: Any, pixels: Any, ax: Axes | None = None) -> 
     """The sample points of each ray, shape (side, side), marked by the kind of entry that each makes."""
     down, right, pixels = np.asarray(down), np.asarray(right), np.asarray(pixels)
     side = len(pixels)
-    ax = _axes(ax, 7.2, 4.2)
+    ax = chart(ax, 7.2, 4.2)
     for row, column in np.ndindex(side, side):
         ax.add_patch(Rectangle((column, row), 1, 1, fc=tint(GREY, 0.2), ec="white", lw=1.5))
     ax.plot(right.T, down.T, color=GREY, lw=0.8)
@@ -158,7 +153,7 @@ def plot_samples(down: Any, right: Any, pixels: Any, ax: Axes | None = None) -> 
 
 def plot_readings(readings: Any, ax: Axes | None = None) -> Axes:
     """Readings of shape (angles, rays), from angles spread evenly over half a turn."""
-    ax = _axes(ax, 7, 3.2)
+    ax = chart(ax, 7, 3.2)
     image = ax.imshow(readings, aspect="auto", extent=(0, np.shape(readings)[1], 180, 0))
     ax.set(xlabel="ray", ylabel="angle in degrees", yticks=range(0, 181, 45))
     ax.figure.colorbar(image, ax=ax, label="reading")
@@ -205,19 +200,19 @@ def plot_row_pointers(matrix: BCSR, ax: Axes | None = None) -> Axes:
         colour = PALETTE[row] if dense[row, column] else _UNSTORED
         _cell(ax, 1.3 + column, 0.6 + row, dense[row, column], colour)
     for row in range(height):
-        write(ax, 0.6, 1.1 + row, f"row {row}", 0.3, color=_MUTED)
+        write(ax, 0.6, 1.1 + row, f"row {row}", 0.3, color=MUTED)
     for y, name in ((1.1, "data"), (2.1, "indices"), (5.1, "indptr")):
         write(ax, left - 0.3, y, name, 0.36, ha="right")
     rows = np.repeat(np.arange(height), np.diff(pointers))
     entries = zip(rows, data, columns, strict=False)
     for entry, (row, value, column) in enumerate(entries):
-        write(ax, left + entry + 0.5, 0.3, str(entry), 0.28, color=_MUTED)
+        write(ax, left + entry + 0.5, 0.3, str(entry), 0.28, color=MUTED)
         _cell(ax, left + entry, 0.6, value, PALETTE[row])
         _cell(ax, left + entry, 1.6, column, PALETTE[row])
     for row, pointer in enumerate(pointers):
         colour = PALETTE[row] if row < height else GREY
         _cell(ax, left + row, 4.6, pointer, colour)
-        write(ax, left + row + 0.5, 5.9, f"row {row}" if row < height else "end", 0.27, color=_MUTED)
+        write(ax, left + row + 0.5, 5.9, f"row {row}" if row < height else "end", 0.27, color=MUTED)
         _arrow(ax, (left + row + 0.5, 4.55), (left + pointer, 2.65), colour)
         ax.plot([left + pointer] * 2, [0.6, 2.6], color=INK, lw=1.8)
     return ax
@@ -240,7 +235,7 @@ def plot_costs(
     densities: Sequence[float], costs: Mapping[str, Sequence[float]], ylabel: str, ax: Axes | None = None
 ) -> Axes:
     """Costs against density, with a ring where each sparse format meets `costs["dense"]`."""
-    ax = _axes(ax, 8, 3.3)
+    ax = chart(ax, 8, 3.3)
     dense = costs["dense"]
     for (name, cost), colour, marker in zip(costs.items(), (RED, BLUE, GREEN), "soD", strict=False):
         label = name

@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
 from jaxbook.plots import BLUE, GREY, INK, ORANGE, tint
+from jaxbook.plots.canvas import chart
 
 
 def plot_flights(flights: Mapping[str, Any], height: float, ax: Axes | None = None) -> Axes:
     """The path of each throw, as (points, 2) positions, from a cliff of this height."""
-    ax = ax or plt.subplots(figsize=(7, 3.4))[1]
+    ax = chart(ax, 7, 3.4)
     for (label, path), dashes in zip(flights.items(), ["-", "--", "-.", ":"], strict=False):
         ax.plot(*np.asarray(path).T, dashes, label=label)
     ax.fill_between([-3, 0], 0, height, color=tint(GREY))
@@ -23,7 +23,7 @@ def plot_flights(flights: Mapping[str, Any], height: float, ax: Axes | None = No
 
 def plot_calls(calls: Sequence[tuple[str, bool]], ax: Axes | None = None) -> Axes:
     """The stages that each call of a jitted function goes through, given whether it was traced."""
-    ax = ax or plt.subplots(figsize=(7.5, 0.3 + 0.55 * len(calls)))[1]
+    ax = chart(ax, 7.5, 0.3 + 0.55 * len(calls))
     stages = ["trace your Python", "compile the jaxpr", "run the program"]
     for row, (label, traced) in enumerate(calls):
         ax.text(-0.6, row, label, ha="right", va="center")
@@ -43,7 +43,7 @@ def plot_calls(calls: Sequence[tuple[str, bool]], ax: Axes | None = None) -> Axe
 
 def plot_tangents(angles: Any, distances: Any, slopes: Any, every: int, ax: Axes | None = None) -> Axes:
     """Distance against angle, with the tangent at every so many points."""
-    ax = ax or plt.subplots()[1]
+    ax = chart(ax, 7, 3.2)
     ax.plot(angles, distances, color=tint(BLUE), lw=5)
     reach = np.array([-4.5, 4.5])
     chosen = slice(every // 2, None, every)
@@ -58,7 +58,7 @@ def plot_tangents(angles: Any, distances: Any, slopes: Any, every: int, ax: Axes
 
 def plot_best_angles(heights: Any, found: Any, exact: Any, ax: Axes | None = None) -> Axes:
     """The best angle for each height, as found by climbing and by the formula."""
-    ax = ax or plt.subplots()[1]
+    ax = chart(ax, 7, 3.2)
     ax.plot(heights, exact, color=ORANGE, label="the exact formula")
     ax.plot(heights, found, "o", color=BLUE, ms=5, label="found with grad")
     ax.set(xlabel="height of the cliff in m", ylabel="best angle in degrees")

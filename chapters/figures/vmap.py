@@ -4,23 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import jax
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from jaxbook.plots import BLUE, GREY, INK, ORANGE, PALETTE, Panel, plot_arrays, tint
+from jaxbook.plots.canvas import chart
 from jaxbook.programs import measure_jaxpr
-
-
-def _axes(ax: Axes | None, width: float, height: float) -> Axes:
-    return ax or plt.subplots(figsize=(width, height))[1]
 
 
 def plot_traces(traces: Any, xlabel: str, marks: Any = None, ax: Axes | None = None) -> Axes:
     """One line for each microphone, one above the other, with an optional position marked on each."""
     traces = np.asarray(traces)
-    ax = _axes(ax, 8, 0.8 + 0.5 * len(traces))
+    ax = chart(ax, 8, 0.8 + 0.5 * len(traces))
     scaled = -0.55 * traces / np.abs(traces).max()
     for row, trace in enumerate(scaled):
         ax.plot(row + trace, color=BLUE, lw=0.9)
@@ -140,7 +136,7 @@ def plot_growth(
     sizes: Sequence[int], curves: Mapping[str, Sequence[float]], ylabel: str, ax: Axes | None = None
 ) -> Axes:
     """Curves against the size of the batch, on logarithmic axes."""
-    ax = _axes(ax, 7, 3.2)
+    ax = chart(ax, 7, 3.2)
     for (label, values), marker in zip(curves.items(), "osD^v", strict=False):
         ax.loglog(sizes, values, marker=marker, ms=5, label=label)
     ax.set(xlabel="recordings in the batch", ylabel=ylabel)
@@ -153,7 +149,7 @@ def plot_growth(
 
 def plot_schedules(count: int, chunk_sizes: Mapping[str, int], ax: Axes | None = None) -> Axes:
     """Which examples are in memory at each step, for each chunk size, side by side."""
-    ax = _axes(ax, 8, 2.9)
+    ax = chart(ax, 8, 2.9)
     left = 0.0
     ticks: dict[float, str] = {}
     for label, size in chunk_sizes.items():

@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from .canvas import canvas, text_width, write
-from .style import GREY, INK, PALETTE, tint
+from .style import GREY, INK, MUTED, PALETTE, tint
 
 _MOST_CELLS = 1000
 _TITLE, _NOTE, _VALUE = 0.36, 0.3, 0.34  # Letter heights, in cells.
@@ -125,15 +125,15 @@ class _Grid:
         panel, (slices, rows, columns) = self.panel, self.shape
         left, top = x - self.span / 2, y - rows / 2
         write(ax, x, y - self.above + _lines(panel.title) / 2, panel.title, _TITLE)
-        write(ax, x, y + self.below - _lines(self.caption) / 2, self.caption, _NOTE, color=_MUTED)
-        write(ax, x, top - self.top + _LINE / 2, self.names[2], _NOTE, color=_MUTED)
-        write(ax, left - self.left + _LINE / 2, y, self.names[1], _NOTE, color=_MUTED, rotation=90)
+        write(ax, x, y + self.below - _lines(self.caption) / 2, self.caption, _NOTE, color=MUTED)
+        write(ax, x, top - self.top + _LINE / 2, self.names[2], _NOTE, color=MUTED)
+        write(ax, left - self.left + _LINE / 2, y, self.names[1], _NOTE, color=MUTED, rotation=90)
         stride = columns * self.cell + _SLICE_GAP
         if panel.array.ndim == 3:
             for index in range(slices):
                 name = f"{self.names[0]} {index}" if self.names[0] else f"[{index}]"
                 middle = left + index * stride + columns * self.cell / 2
-                write(ax, middle, top + rows + 0.3, name, _NOTE, color=_MUTED)
+                write(ax, middle, top + rows + 0.3, name, _NOTE, color=MUTED)
         outlined = np.broadcast_to(False if panel.highlight is None else panel.highlight, panel.array.shape)
         cells = zip(np.ndindex(*self.shape), self.labels, _fills(panel).flat, outlined.flat, strict=True)
         for (index, row, column), label, fill, outline in cells:
@@ -144,12 +144,9 @@ class _Grid:
                 ax.add_patch(Rectangle(corner, self.cell - 0.08, 0.92, fill=False, ec=INK, lw=1.8, zorder=2))
             write(ax, x0 + self.cell / 2, y0 + 0.52, label, _VALUE)
             if panel.show_indices and row == 0:
-                write(ax, x0 + self.cell / 2, y0 - 0.2, str(column), 0.26, color=_MUTED)
+                write(ax, x0 + self.cell / 2, y0 - 0.2, str(column), 0.26, color=MUTED)
             if panel.show_indices and index == column == 0 and panel.array.ndim > 1:
-                write(ax, x0 - 0.22, y0 + 0.52, str(row), 0.26, color=_MUTED)
-
-
-_MUTED = tint(INK, 0.75)
+                write(ax, x0 - 0.22, y0 + 0.52, str(row), 0.26, color=MUTED)
 
 
 def _lines(text: str) -> float:

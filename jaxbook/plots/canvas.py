@@ -1,4 +1,4 @@
-"""A drawing surface whose text scales with its shapes, so that a diagram fits any `ax`."""
+"""Surfaces to draw on: a plain chart, and a canvas whose text scales with its shapes to fit any `ax`."""
 
 from functools import lru_cache
 from typing import Any
@@ -14,6 +14,13 @@ from .style import INK
 
 _INCHES_PER_UNIT = 0.44
 _WIDEST = 9.0  # Inches: about the width of a notebook's output area.
+
+
+def chart(ax: Axes | None, width: float, height: float) -> Axes:
+    """The given `ax`, or that of a new figure of this size in inches."""
+    import matplotlib.pyplot as plt  # Importing it picks a backend, so wait until one is needed.
+
+    return ax or plt.subplots(figsize=(width, height))[1]
 
 
 def canvas(ax: Axes | Figure | None, width: float, height: float) -> Axes:

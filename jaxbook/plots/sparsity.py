@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator
 
+from .canvas import chart
 from .style import BLUE, ORANGE
 
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
@@ -20,10 +21,7 @@ def plot_sparsity(matrix: Any, title: str = "", *, ax: Axes | None = None) -> Ax
     A stored zero is a hollow square. Padding lies outside the matrix and is not drawn.
     """
     rows, columns, values, (height, width) = _entries(matrix)
-    if ax is None:
-        import matplotlib.pyplot as plt  # Importing it picks a backend, so wait until one is needed.
-
-        ax = plt.subplots(figsize=(3.8, 3.6))[1]
+    ax = chart(ax, 3.8, 3.6)
     inside = (rows < height) & (columns < width)
     half = max(0.42, max(height, width) / 500)  # In a large matrix, a true-to-size entry would vanish.
     squares = np.stack([columns, rows], axis=1)[:, None, :] + half * _CORNERS

@@ -28,6 +28,9 @@ def tint(colour: str, strength: float = 0.4) -> str:
     return to_hex((red, green, blue))
 
 
+MUTED = tint(INK, 0.75)  # For captions and indices.
+
+
 def use_style() -> None:
     """Make matplotlib draw in the book's style from now on."""
     mpl.rcParams.update(
