@@ -35,44 +35,50 @@ class AnswerFile:
                 self._statements.append(replace(statement, node=ast.fix_missing_locations(node)))
             self._statements.append(statement)
         self._graph = Dependencies([statement.node for statement in self._statements])
-        self._definitions: dict[str, list[int]] = {}
-        for exercise in exercises():
-            binders = self._graph.binders.get(exercise.name, [])
-            starter = {ast.dump(node) for node in ast.parse(exercise.starter).body}
-            starters = [index for index in binders if ast.dump(self._statements[index].node) in starter]
-            definitions = [index for index in binders if _may_define(self._statements[index], exercise.name)]
-            attempts = [index for index in definitions if index not in starters]
-            if attempts:  # A starter never hides an attempt, not even from another answer that calls it.
-                hiding = {index for index in starters if index > attempts[0]}
-                self._graph.binders[exercise.name] = [index for index in binders if index not in hiding]
-            self._definitions[exercise.name] = attempts or starters
-        self.exercises = [exercise for exercise in exercises() if self._definitions[exercise.name]]
+        bound = [exercise for exercise in exercises() if self._graph.binders.get(exercise.name)]
+        self._definitions = {exercise.name: self._find_definitions(exercise) for exercise in bound}
+        self.exercises = [exercise for exercise in bound if self._definitions[exercise.name]]
+
+    def _find_definitions(self, exercise: Exercise) -> list[int]:
+        """The attempts at an exercise, or its starters if there are none."""
+        binders = self._graph.binders[exercise.name]
+        starter = {ast.dump(node) for node in ast.parse(exercise.starter).body}
+        starters = [index for index in binders if ast.dump(self._statements[index].node) in starter]
+        definitions = [index for index in binders if _may_define(self._statements[index], exercise.name)]
+        attempts = [index for index in definitions if index not in starters]
+        if attempts:  # A starter never hides an attempt, not even from another answer that calls it.
+            hiding = {index for index in starters if index > attempts[0]}
+            self._graph.binders[exercise.name] = [index for index in binders if index not in hiding]
+        return attempts or starters
 
     def check(self, exercise: Exercise) -> Result:
         """Check the last definition that is not the starter.
 
         If there is none, an answer that the file passes to `check` under another name counts, if it is right.
         """
-        name, definitions = exercise.name, self._definitions[exercise.name]
-        result = Result(name, "not started", f"`{name}` is a value here, and not a function.")
-        for definition in reversed(definitions):
-            if (found := self._check_definition(exercise, definition)) is not None:
-                result = found
-                if found.status == "failed" and len(definitions) > 1:
-                    where = _line(self._statements[definition], self._statements[definition].node.lineno)
-                    result = replace(
-                        found, message=f"{found.message}\n\n{where} has the last definition, which counts."
-                    )
-                break
-        if result.status == "not started":
-            for call in reversed(self._checks[name]):
-                if self._graph.names[call].reads_now != {name}:
-                    other = self._check_with(
-                        exercise, _CHECKED, call, self._graph.needed_by(_CHECKED, call, call)
-                    )
-                    if other:  # It is there, and it passed.
-                        return other
+        result = self._check_by_name(exercise)
+        if result.status != "not started":
+            return result
+        for call in reversed(self._checks[exercise.name]):
+            if self._graph.names[call].reads_now == {exercise.name}:
+                continue
+            other = self._check_with(exercise, _CHECKED, call, self._graph.needed_by(_CHECKED, call, call))
+            if other is not None and other.passed:
+                return other
         return result
+
+    def _check_by_name(self, exercise: Exercise) -> Result:
+        definitions = self._definitions.get(exercise.name, [])
+        for definition in reversed(definitions):
+            result = self._check_definition(exercise, definition)
+            if result is None:
+                continue
+            if result.status != "failed" or len(definitions) == 1:
+                return result
+            statement = self._statements[definition]
+            note = f"{_line(statement, statement.node.lineno)} has the last definition, which counts."
+            return replace(result, message=f"{result.message}\n\n{note}")
+        return Result(exercise.name, "not started", f"`{exercise.name}` is a value here, and not a function.")
 
     def _check_definition(self, exercise: Exercise, definition: int) -> Result | None:
         """A helper can be redefined further down, by a lesson or by the learner mending it.
