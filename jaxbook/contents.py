@@ -40,6 +40,9 @@ CHAPTERS = (
         "From NumPy to JAX",
         "port a NumPy program: immutable arrays, `.at[]`, bounds and float32",
     ),
+    Chapter(
+        2, "jit_tracing", "Inside jit", "tracing, compiling and fusing, and what makes JAX do it all again"
+    ),
     Chapter(3, "vmap", "Vectorising with vmap", "write a function for one example and run it on a batch"),
     Chapter(
         4,
@@ -48,12 +51,36 @@ CHAPTERS = (
         "gradients, Jacobians and Hessians, Newton's method and Taylor polynomials",
     ),
     Chapter(
+        5, "pytrees", "Pytrees", "hand nested parameters to any transformation, and train a model on them"
+    ),
+    Chapter(
+        6,
+        "control_flow",
+        "Branches and loops",
+        "`cond`, `scan` and `while_loop`, and which to choose for `grad` and `vmap`",
+    ),
+    Chapter(
+        7,
+        "random_keys",
+        "Random numbers",
+        "explicit keys, and Monte Carlo estimates that you can repeat and trust",
+    ),
+    Chapter(
         8,
         "jit_static_classes",
         "Classes and the jit cache",
         "pass your own objects to `jit` without stale results or needless compilation",
     ),
     Chapter(9, "sparse_bcoo", "Sparse matrices", "store and differentiate matrices that are mostly zero"),
+    Chapter(
+        10,
+        "library_tour",
+        "A tour of the library",
+        "find your way around JAX and Optax while training a reader of handwritten digits",
+    ),
+    Chapter(
+        11, "performance", "How fast is JAX?", "time it fairly, tune it, and race it against NumPy and Numba"
+    ),
 )
 
 

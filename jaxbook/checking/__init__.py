@@ -5,7 +5,15 @@ from .exercise import Exercise, Solution
 from .feedback import require
 from .result import Result
 from .runner import check
-from .techniques import Technique, constant_size, floats, ints, no_large_intermediate, no_loop
+from .techniques import (
+    Technique,
+    constant_size,
+    floats,
+    ints,
+    logarithmic_size,
+    no_large_intermediate,
+    no_loop,
+)
 from .values import Arg, Case, Mistake, Values
 
 __all__ = [
@@ -23,6 +31,7 @@ __all__ = [
     "floats",
     "hint",
     "ints",
+    "logarithmic_size",
     "no_large_intermediate",
     "no_loop",
     "require",

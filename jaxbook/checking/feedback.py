@@ -33,10 +33,10 @@ class Failure(Exception):
         return "\n\n".join(part for part in (self.headline, *self.evidence, self.advice) if part)
 
 
-def require(condition: Any, message: str) -> None:
-    """Inside a technique's test, fail the answer with this message unless the condition holds."""
+def require(condition: Any, message: str, *evidence: str, advice: str = "") -> None:
+    """Inside a technique's test, fail the answer with these paragraphs unless the condition holds."""
     if not condition:
-        raise Failure(message)
+        raise Failure(message, *evidence, advice=advice)
 
 
 @contextmanager

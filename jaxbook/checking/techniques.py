@@ -61,6 +61,16 @@ def no_loop(over: str, args: ArgsOfSize, *, call: Call = None, think: str = "") 
     )
 
 
+def logarithmic_size(over: str, args: ArgsOfSize, *, call: Call = None, think: str = "") -> Technique:
+    """As `constant_size`, but the program may grow with the logarithm, as `associative_scan` does."""
+    return Growth(
+        f"The number of operations grows at most with the logarithm of the number of {over}.",
+        lambda answer, _: _test_growth(
+            answer, over, args, call, think, compiled_loop_allowed=True, logarithmic=True
+        ),
+    )
+
+
 def no_large_intermediate(
     what: str, args: Callable[[], Sequence[Any]], *, elements: int, call: Call = None, think: str = ""
 ) -> Technique:
@@ -93,14 +103,20 @@ def _trace(answer: Any, args: Sequence[Any], call: Call) -> Program:
 
 
 def _test_growth(
-    answer: Any, over: str, args: ArgsOfSize, call: Call, think: str, compiled_loop_allowed: bool
+    answer: Any,
+    over: str,
+    args: ArgsOfSize,
+    call: Call,
+    think: str,
+    compiled_loop_allowed: bool,
+    logarithmic: bool = False,
 ) -> None:
     few = _SIZES[0]
     small = _trace(answer, args(few), call)
     for many in _SIZES[1:]:
         large = _trace(answer, args(many), call)
         # The slack admits JAX's own special cases for small shapes, and a binary search's few steps.
-        if large.size > 2 * small.size + 10:
+        if large.size > 2 * small.size * (math.log(many, few) if logarithmic else 1) + 10:
             raise Failure(
                 f"It works on a small input, but the program grows with the number of {over}: "
                 f"{small.size:,} operations for {few}, and {large.size:,} for {many:,}.",

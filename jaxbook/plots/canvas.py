@@ -7,10 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, Rectangle
 from matplotlib.text import Text
 from matplotlib.textpath import TextToPath
 
-from .style import INK
+from .style import INK, tint
 
 _INCHES_PER_UNIT = 0.44
 _WIDEST = 9.0  # Inches: about the width of a notebook's output area.
@@ -57,6 +58,37 @@ def write(ax: Axes, x: float, y: float, text: str, height: float, **style: Any) 
     artist = _ScaledText(x, y, text, transform=ax.transData, clip_on=False, in_layout=False, **style)
     artist.height = height
     ax.add_artist(artist)
+
+
+def cell(ax: Axes, x: float, y: float, text: Any, colour: str) -> None:
+    """A tinted unit square that holds a number or a word, with its top left corner at (x, y)."""
+    ax.add_patch(Rectangle((x, y), 1, 1, fc=tint(colour), ec="white", lw=1.5))
+    write(ax, x + 0.5, y + 0.52, text if isinstance(text, str) else f"{float(text):g}", 0.35)
+
+
+def box(
+    ax: Axes,
+    x: float,
+    y: float,
+    size: tuple[float, float],
+    text: str,
+    fill: str,
+    outline: bool = False,
+    letters: float = 0.36,
+) -> None:
+    """A rounded box of text, centred on (x, y)."""
+    corner = (x - size[0] / 2, y - size[1] / 2)
+    style = "round,pad=0,rounding_size=0.15"
+    ax.add_patch(FancyBboxPatch(corner, *size, style, fc=fill, ec=INK, lw=1.6 * outline))
+    write(ax, x, y + 0.02, text, letters)
+
+
+def arrow(
+    ax: Axes, start: tuple[float, float], end: tuple[float, float], colour: str = INK, **style: Any
+) -> None:
+    """A straight arrow, unless `style` has a `connectionstyle`."""
+    style = {"arrowstyle": "-|>", "mutation_scale": 11, "lw": 1.4, "shrinkA": 1, "shrinkB": 1, **style}
+    ax.add_patch(FancyArrowPatch(start, end, color=colour, **style))
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,5 @@
+"""Exercises."""
+
+from jaxbook.checking import Exercise
+
+EXERCISES: list[Exercise] = []
