@@ -1,0 +1,95 @@
+"""Pad inputs so that many lengths share a compiled program, and list what the compiler fused."""
+
+import operator
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from numpy.typing import ArrayLike
+
+__all__ = ["bucket_size", "fused_kernels", "pad_to_bucket"]
+
+_COMPUTATION = re.compile(r"^(?:ENTRY )?%?([\w.-]+) [^\n]*\{\n(.*?)^\}", re.MULTILINE | re.DOTALL)
+# The operation is the first word after "name = type" that opens a bracket. A tuple's type has spaces.
+_INSTRUCTION = re.compile(r"^\s*(?:ROOT )?\S+ = .*? ([a-z][\w-]*)\((?:.*\bcalls=%?([\w.-]+))?", re.MULTILINE)
+_BOOKKEEPING = {"parameter", "constant", "broadcast", "bitcast", "tuple", "get-tuple-element"}
+
+
+def bucket_size(length: int, smallest: int = 1) -> int:
+    """The first of `smallest`, 2 × `smallest`, 4 × `smallest`… that holds `length` entries.
+
+    >>> [bucket_size(length) for length in (5, 8, 9)], bucket_size(250, smallest=100)
+    ([8, 8, 16], 400)
+    """
+    length, smallest = _as_count("length", length, least=0), _as_count("smallest", smallest, least=1)
+    multiple = max(1, -(-length // smallest))
+    return smallest << (multiple - 1).bit_length()
+
+
+def pad_to_bucket(array: ArrayLike, *, axis: int = 0, smallest: int = 1, fill: Any = 0) -> tuple[Any, Any]:
+    """`array` with `axis` lengthened to its `bucket_size`, and a vector that is true where it is real.
+
+    Call it before `jit`, since only the shapes that enter `jit` decide what is compiled. It works in
+    NumPy and returns NumPy arrays, because `jnp.pad` would itself be compiled for each length. A
+    tracer is padded by JAX, so that it works under a transformation too.
+
+    >>> padded, mask = pad_to_bucket([3, 1, 4], fill=-1)
+    >>> padded.tolist(), mask.tolist()
+    ([3, 1, 4, -1], [True, True, True, False])
+    """
+    library: Any = jnp if isinstance(array, jax.core.Tracer) else np
+    values = library.asarray(array)
+    if not -values.ndim <= axis < values.ndim:
+        raise ValueError(f"Cannot pad axis {axis} of an array of shape {values.shape}.")
+    if np.ndim(fill) != 0:
+        raise ValueError(f"fill must be a single number, got shape {np.shape(fill)}.")
+    if values.dtype.kind in "biu" and not isinstance(fill, jax.core.Tracer):
+        with np.errstate(invalid="ignore"):
+            if np.asarray(fill).astype(values.dtype) != np.asarray(fill):
+                raise ValueError(f"An array of {values.dtype} cannot hold the fill {fill}.")
+    length = values.shape[axis]
+    size = bucket_size(length, smallest)
+    shape = list(values.shape)
+    shape[axis] = size - length
+    padded = library.concatenate([values, library.full(shape, fill, values.dtype)], axis=axis)
+    return padded, library.arange(size) < length
+
+
+def fused_kernels(fn: Callable[..., Any], *args: Any) -> list[tuple[str, ...]]:
+    """The operations inside each fusion of `fn(*args)`, compiled for the default device.
+
+    Nothing runs, and an argument may be a `jax.ShapeDtypeStruct`. The names are XLA's. Constants,
+    broadcasts and other bookkeeping are left out, and so is whatever is not fused, such as a call
+    to a library. A loop's body counts once. The result depends on the device and the JAX version.
+
+    >>> fused_kernels(lambda x: jnp.sqrt(x + 1), jax.ShapeDtypeStruct((1000,), "float32"))
+    [('add', 'sqrt')]
+    """
+    text = jax.jit(fn).lower(*args).compile().as_text()
+    if text is None:
+        raise RuntimeError(f"The {jax.default_backend()} compiler does not show its compiled program.")
+    bodies = {name: _INSTRUCTION.findall(body) for name, body in _COMPUTATION.findall(text)}
+
+    def operations(name: str) -> Iterator[str]:
+        for operation, called in bodies[name]:
+            if operation == "fusion":
+                yield from operations(called)
+            elif operation not in _BOOKKEEPING:
+                yield operation
+
+    calls = [(name, called) for name, body in bodies.items() for kind, called in body if kind == "fusion"]
+    fused = {called for _, called in calls}
+    return [tuple(operations(called)) for caller, called in calls if caller not in fused]
+
+
+def _as_count(name: str, value: Any, least: int) -> int:
+    try:
+        count = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} decides a shape, so it must be a concrete integer, got {value!r}.") from None
+    if count < least:
+        raise ValueError(f"{name} must be at least {least}, got {count}.")
+    return count
