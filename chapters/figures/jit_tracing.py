@@ -44,10 +44,10 @@ def plot_upload_times(times: Mapping[str, Sequence[float]], ax: Axes | None = No
 def plot_stages(ax: Axes | None = None) -> Axes:
     """The forms that a function takes on its way to each kind of device."""
     ax = canvas(ax, 20.4, 5.2)
-    for x, form, step in ((1.3, "Python", "trace"), (5.7, "jaxpr", "lower"), (10.1, "StableHLO", "")):
+    for x, form in ((1.3, "Python"), (5.7, "jaxpr"), (10.1, "StableHLO")):
         box(ax, x, 2.9, (2.6, 1), form, _PALE)
-        if step:
-            arrow(ax, (x + 1.3, 2.9), (x + 3.1, 2.9), ORANGE)
+    for x in (2.6, 7.0):
+        arrow(ax, (x, 2.9), (x + 1.8, 2.9), ORANGE)
     for y, device in ((1.5, "CPU"), (2.9, "GPU"), (4.3, "TPU")):
         arrow(ax, (11.4, 2.9), (13.2, y), ORANGE)
         box(ax, 14.8, y, (3.2, 1), f"{device} code", _PALE)
@@ -55,7 +55,7 @@ def plot_stages(ax: Axes | None = None) -> Axes:
         box(ax, 19.3, y, (2.2, 1), "result", _PALE)
     for x, step in ((3.5, "1. trace"), (7.9, "2. lower"), (12.3, "3. compile"), (17.3, "4. run")):
         box(ax, x, 0.35, (2.5, 0.7), step, tint(BLUE if "run" in step else ORANGE))
-    write(ax, 7, 4.5, "stages 1 to 3 see shapes and dtypes, but never your data", 0.33, color=MUTED)
+    write(ax, 6, 4.5, "stages 1 to 3 need only the shapes and dtypes of your arrays", 0.33, color=MUTED)
     return ax
 
 
@@ -204,7 +204,7 @@ def plot_programs_needed(everies: Sequence[int], floors: Sequence[float], ax: Ax
     """A grid of calls, with a box round those that share a program, for two choices of what is static."""
     width, height = 1.4 * len(floors), 1.2 * len(everies)
     ax = canvas(ax, 2 * width + 6, height + 2)
-    for left, title, shared in ((2, "both static", False), (width + 6, "only every static", True)):
+    for left, title, shared in ((2, "floor static", False), (width + 6, "floor traced", True)):
         programs = len(everies) * (1 if shared else len(floors))
         write(ax, left + width / 2, 0.3, f"{title}: {programs} programs", 0.38)
         write(ax, left + width / 2, height + 1.8, "floor", 0.32, color=MUTED)

@@ -80,9 +80,11 @@ def test_elementwise_work_is_one_kernel_without_its_dead_code():
     assert fused_kernels(work, VECTOR) == [("abs", "add", "sqrt")]
 
 
-def test_a_barrier_splits_the_kernel():
-    kernels = fused_kernels(lambda x: jnp.sqrt(jax.lax.optimization_barrier(jnp.abs(x) + 1) * 3), VECTOR)
-    assert sorted(kernels) == [("abs", "add"), ("multiply", "sqrt")]
+def test_a_sort_splits_the_kernel():
+    kernels = fused_kernels(lambda x: jnp.sqrt(jnp.sort(jnp.sin(x))), VECTOR)
+    before, after = ([kernel for kernel in kernels if name in kernel] for name in ("sine", "sqrt"))
+    assert len(before) == len(after) == 1
+    assert before != after
 
 
 def test_a_loops_body_is_listed_once():
