@@ -6,7 +6,10 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from numpy.typing import ArrayLike
+
+from ._taylor import taylor_derivatives  # noqa: TID251 (meant for absolute imports)
 
 __all__ = ["derivatives", "newton_minimise", "taylor_polynomial"]
 
@@ -16,9 +19,14 @@ Function = Callable[[jax.Array], Any]
 def derivatives(f: Function, x: ArrayLike, order: int) -> jax.Array:
     """[f(x), f′(x), …] for a function of one number: order + 1 values, as nested `jax.grad` gives them.
 
-    Each order costs two or three times the one before, so beyond the fourth put the call under `jit`,
-    with `f` and `order` static. For many points, use `vmap`. Write whole powers as integers: at 0, the third
-    derivative of `x**2.0` is NaN, and that of `x**2` is 0.
+    From order 4 it uses Taylor mode, whose cost grows only as the square of the order, if f is made of
+    arithmetic, integer powers, square roots, `exp`, `log`, the usual trigonometric and hyperbolic functions,
+    sums and matrix products. Anything else, such as a float power, `where` or a custom rule, is nested, and
+    each order costs two or three times the one before: put that under `jit`, with `f` and `order` static.
+    Under `jit`, Taylor mode may give NaN for an infinite derivative, such as that of `sqrt` at 0.
+
+    For many points, use `vmap`. Write whole powers as integers: at 0, the third derivative of `x**2.0`
+    is NaN, and that of `x**2` is 0.
 
     >>> derivatives(lambda x: 3 * x**3 - 2 * x**2 + x - 1, 2, 3).tolist()
     [17.0, 29.0, 32.0, 18.0]
@@ -26,8 +34,12 @@ def derivatives(f: Function, x: ArrayLike, order: int) -> jax.Array:
     order, point = _count("order", order), _as_floats(x)
     if point.ndim != 0:
         raise ValueError(f"Expected one number to differentiate at, got shape {point.shape}. Use jax.vmap.")
+    fast = taylor_derivatives(f, point, order) if order >= 4 else None  # Below that, nesting is the smaller.
+    # At a singular point the two differ in which values are NaN, so nest there too, where that can be seen.
+    if fast is not None and (isinstance(fast, jax.core.Tracer) or np.isfinite(fast).all()):
+        return fast
+    # Nesting jvp would be cheaper, but it fails on custom_vjp.
     values = [_scalar_value(f, point)]
-    # Faster routes disagree with grad: jet fails on x ** 2.0 and on custom rules, and jvp on custom_vjp.
     for _ in range(order):
         f = jax.grad(f)
         values.append(f(point))

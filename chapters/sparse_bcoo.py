@@ -1,4 +1,4 @@
-"""What `jax.experimental.sparse` leaves out: checked construction, padding, sizes and the way to SciPy."""
+"""What `jax.experimental.sparse` leaves out: checks, padding, sizes, SciPy and a faster product."""
 
 import operator
 from collections.abc import Sequence
@@ -11,7 +11,9 @@ import scipy.sparse
 from jax.experimental.sparse import BCOO, BCSR
 from numpy.typing import ArrayLike
 
-__all__ = ["from_triples", "padding_mask", "stored_bytes", "to_scipy"]
+from ._packed_rows import PackedRows, pack  # noqa: TID251 (meant for absolute imports)
+
+__all__ = ["from_triples", "pack_rows", "padding_mask", "stored_bytes", "to_scipy"]
 
 
 def from_triples(rows: ArrayLike, columns: ArrayLike, values: ArrayLike, shape: Sequence[int]) -> BCOO:
@@ -86,6 +88,33 @@ def to_scipy(matrix: BCOO | BCSR) -> scipy.sparse.csr_array:
     copy = scipy.sparse.coo_array((data, (rows, columns)), shape=coo.shape).tocsr()  # This sums duplicates.
     copy.eliminate_zeros()
     return copy
+
+
+def pack_rows(matrix: Any) -> PackedRows:
+    """A copy of a BCOO, BCSR or SciPy matrix (m, n) that is faster to multiply by (n,) or (n, k), with `@`.
+
+    Most of a BCOO's product goes on adding each entry into the result. This copy cuts every row into
+    strips of a few entries, and adds one number a strip. A long row only has more strips.
+
+    Packing reads the positions, so do it once, outside `jit`. It costs as much as tens of products.
+    The result is a pytree with a `.shape`, whose product works under `jit`, and under `vmap` and `grad`
+    over the vector. It has no other operation: for the transpose, pack `matrix.T`.
+
+    >>> packed = pack_rows(BCOO.fromdense(jnp.array([[0.0, 1.0, 2.0], [3.0, 0.0, 0.0]])))
+    >>> (packed @ jnp.array([1.0, 10.0, 100.0])).tolist()
+    [210.0, 3.0]
+    """
+    if isinstance(matrix, BCOO | BCSR):
+        if any(isinstance(leaf, jax.core.Tracer) for leaf in jax.tree.leaves(matrix)):
+            raise TypeError(
+                "Packing needs the values, but this matrix is traced. Pack it outside jit or grad."
+            )
+        return pack(to_scipy(matrix))
+    if not scipy.sparse.issparse(matrix):
+        raise TypeError(f"Expected a BCOO, a BCSR or a SciPy sparse matrix, got {type(matrix).__name__}.")
+    if matrix.ndim != 2 or max(matrix.shape) >= 2**31 - 1:
+        raise ValueError(f"Expected a matrix with both sizes below 2**31 - 1, got shape {matrix.shape}.")
+    return pack(scipy.sparse.csr_array(matrix))
 
 
 def stored_bytes(matrix: Any) -> int:

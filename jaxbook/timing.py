@@ -56,20 +56,23 @@ def measure(fn: Callable[..., Any], *args: Any, repeats: int = 20, budget: float
     if repeats < 1:
         raise ValueError(f"repeats must be at least 1, got {repeats}.")
     jax.block_until_ready(args)  # Work that the caller has queued is not ours to time.
-
-    def timed_call() -> float:
-        start = time.perf_counter()
-        jax.block_until_ready(fn(*args))
-        return time.perf_counter() - start
-
-    with watch_compiler() as at_first:
-        first = timed_call()
+    first, compilation = time_first_call(fn, *args)[1:]
     runs: list[float] = []
     with watch_compiler() as later:
         while len(runs) < repeats and (len(runs) < 3 or sum(runs) < budget):
-            runs.append(timed_call())
-    compilation = at_first.seconds if at_first.names else 0.0
+            start = time.perf_counter()
+            jax.block_until_ready(fn(*args))
+            runs.append(time.perf_counter() - start)
     return Timing(first, compilation, tuple(runs), recompiles=bool(later.names))
+
+
+def time_first_call(fn: Callable[..., Any], *args: Any) -> tuple[Any, float, float]:
+    """The result of one call, the seconds that it took, and how many of those JAX spent compiling."""
+    with watch_compiler() as compiler:
+        start = time.perf_counter()
+        result = jax.block_until_ready(fn(*args))
+        seconds = time.perf_counter() - start
+    return result, seconds, compiler.seconds if compiler.names else 0.0
 
 
 def format_seconds(seconds: float) -> str:

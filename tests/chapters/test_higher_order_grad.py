@@ -86,16 +86,6 @@ def test_derivatives_can_be_differentiated():
     np.testing.assert_allclose(slope, 6, rtol=1e-6)
 
 
-@pytest.mark.slow
-def test_high_orders_agree_with_cauchys_integral():
-    z = 0.5 + 0.5 * np.exp(2j * np.pi * np.arange(64) / 64)
-    coefficients = np.fft.fft(np.exp(np.sin(z)) / (1 + z**2)).real / 64
-    expected = np.array([coefficients[k] * math.factorial(k) / 0.5**k for k in range(9)])
-    np.testing.assert_allclose(expected[[4, 6, 8]], [6.58265, 157.535, -14664.87], rtol=1e-5)
-    values = jax.jit(lambda x: derivatives(lambda x: jnp.exp(jnp.sin(x)) / (1 + x**2), x, 6))(0.5)
-    np.testing.assert_allclose(values, expected[:7], rtol=1e-4)
-
-
 @given(st.integers(0, 4), seeds)
 def test_taylor_polynomial_of_exp_is_its_series(order, seed):
     rng = np.random.default_rng(seed)

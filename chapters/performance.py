@@ -1,0 +1,142 @@
+"""A convolution tuned for the compiler, and a fair race between ways of doing one job."""
+
+import importlib
+import operator
+from collections.abc import Callable, Mapping
+from types import ModuleType
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from numpy.typing import ArrayLike
+
+from jaxbook.timing import Timing, measure, time_first_call
+
+from .vmap import batched_convolve  # noqa: TID251 (meant for absolute imports)
+
+__all__ = ["fast_convolve", "import_numba", "race"]
+
+_BLOCK = 16  # Taps in one fused pass. On a CPU, 8 ran at a fifth of the speed, and 32 was no faster.
+
+
+def fast_convolve(inputs: ArrayLike, weights: ArrayLike) -> jax.Array:
+    """`batched_convolve`, jitted and tuned: (b, n) and (b, k) give (b, n − k + 1).
+
+    It adds up shifted copies of the signals, which the compiler fuses into one pass over memory. A long
+    kernel takes a pass for each 16 taps, in a compiled loop, so the program does not grow with it. The
+    work still does: beyond a few hundred taps an FFT is faster, though it spreads one NaN over a whole row.
+
+    >>> fast_convolve([[0, 1, 2, 3], [4, 5, 6, 7]], [[1, 1], [1, -1]]).tolist()
+    [[1.0, 3.0, 5.0], [-1.0, -1.0, -1.0]]
+    """
+    return _convolve(*(x if isinstance(x, jax.Array) else jnp.asarray(x) for x in (inputs, weights)))
+
+
+@jax.jit
+def _convolve(signals: jax.Array, kernels: jax.Array) -> jax.Array:
+    result = jax.eval_shape(
+        batched_convolve, signals, kernels
+    )  # Its checks and its dtype, but none of its work.
+    working = jnp.promote_types(result.dtype, jnp.float32)  # A long sum in half precision would stall.
+    signals, kernels = signals.astype(working), kernels.astype(working)
+    taps, length = kernels.shape[1], result.shape[1]
+
+    def block(start: Any, size: int) -> jax.Array:
+        window = jax.lax.dynamic_slice_in_dim(signals, start, length + size - 1, axis=1)
+        weights = jax.lax.dynamic_slice_in_dim(kernels, start, size, axis=1)
+        first, *rest = (window[:, tap : tap + length] * weights[:, tap, None] for tap in range(size))
+        return sum(rest, first)
+
+    loops = max(0, taps // _BLOCK - 1)
+    total = block(loops * _BLOCK, taps - loops * _BLOCK)
+    if loops:
+        # Without `checkpoint`, `grad` would keep a copy of the signals for every tap.
+        step = jax.checkpoint(lambda i, total: total + block(i * _BLOCK, _BLOCK))
+        total = jax.lax.fori_loop(0, loops, step, total)
+    return total.astype(result.dtype)
+
+
+def race(
+    entrants: Mapping[str, Callable[[], Any]],
+    *,
+    rounds: int = 3,
+    budget: float = 0.3,
+    rtol: float = 1e-4,
+    atol: float = 1e-4,
+) -> dict[str, Timing]:
+    """Time functions of no arguments that do the same job, once it is sure that their results agree.
+
+    Each result is an array or a pytree of them, and is compared with the first entrant's. A difference
+    is a ValueError. The entrants then take turns, for about `budget` seconds each over all the `rounds`,
+    so that a busy moment on the machine does not fall on only one. Each turn has at least four calls.
+
+    >>> x = np.arange(1000.0)
+    >>> list(race({"square": lambda: x**2, "product": lambda: x * x}, budget=0.01))
+    ['square', 'product']
+    >>> race({"square": lambda: x**2, "double": lambda: 2 * x})
+    Traceback (most recent call last):
+    ValueError: 'double' does not agree with 'square': at [1] it gives 2.0, not 1.0.
+    """
+    if not entrants or operator.index(rounds) < 1:
+        raise ValueError(f"A race needs an entrant and a round, got {len(entrants)} and {rounds}.")
+    firsts, expected = {}, None
+    for name, entrant in entrants.items():
+        if not callable(entrant):
+            raise TypeError(f"{name!r} is not a function. Write `lambda: f(x)`, and not `f(x)`.")
+        result, first, compilation = time_first_call(entrant)
+        firsts[name] = first, compilation
+        expected = expected or (
+            name,
+            jax.tree.map(np.array, result),
+        )  # A copy: a later entrant may overwrite it.
+        if difference := _difference(result, expected[1], rtol, atol):
+            raise ValueError(f"{name!r} does not agree with {expected[0]!r}: {difference}.")
+    turns: dict[str, list[Timing]] = {name: [] for name in entrants}
+    for _ in range(rounds):
+        for name, entrant in entrants.items():
+            turns[name].append(measure(entrant, repeats=200, budget=budget / rounds))
+    return {
+        name: Timing(
+            *firsts[name],
+            runs=tuple(run for turn in turns[name] for run in turn.runs),
+            recompiles=any(turn.recompiles for turn in turns[name]),
+        )
+        for name in entrants
+    }
+
+
+def _difference(result: Any, expected: Any, rtol: float, atol: float) -> str:
+    found, wanted = jax.tree.leaves(result), jax.tree.leaves(expected)
+    if not found:
+        return "it returns nothing to compare"
+    if len(found) != len(wanted):
+        return f"it returns {len(found)} arrays, not {len(wanted)}"
+    for actual, target in zip(map(np.asarray, found), wanted, strict=True):
+        if actual.shape != target.shape:
+            return f"it gives shape {actual.shape}, not {target.shape}"
+        exact = actual.dtype.kind in "biu" and target.dtype.kind in "biu"
+        close = actual == target if exact else np.isclose(actual, target, rtol, atol, equal_nan=True)
+        if not close.all():
+            index = np.unravel_index(np.argmin(close), close.shape)
+            place = f"at {list(map(int, index))} " if index else ""
+            return f"{place}it gives {actual[index]}, not {target[index]}"
+    return ""
+
+
+def import_numba() -> ModuleType:
+    """The `numba` module, or an error that says how to install it. It is an extra, not a dependency.
+
+    >>> import_numba().__name__
+    'numba'
+    """
+    try:
+        return importlib.import_module("numba")
+    except ModuleNotFoundError as error:
+        if error.name != "numba":
+            raise
+        raise ModuleNotFoundError(
+            "This needs Numba, which is not installed. Run `python -m pip install numba`, "
+            "or `%pip install numba` in a notebook, and try again.",
+            name="numba",
+        ) from None

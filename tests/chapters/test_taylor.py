@@ -1,0 +1,144 @@
+"""`derivatives` at the orders where it may use Taylor mode, against nested grad and closed forms."""
+
+import math
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+from jax.scipy.special import erf
+
+from jaxbook.chapters import _taylor
+from jaxbook.chapters.higher_order_grad import derivatives
+from jaxbook.programs import measure_jaxpr, record_compilations
+
+
+def nested(f, x, order=4):
+    def values(x, f=f):
+        found = [f(x)]
+        for _ in range(order):
+            f = jax.grad(f)
+            found.append(f(x))
+        return jnp.array(found)
+
+    return values(jnp.asarray(x))
+
+
+@jax.custom_jvp
+def amplified(x):
+    return x
+
+
+amplified.defjvp(lambda primals, tangents: (amplified(primals[0]), 10 * tangents[0]))
+
+
+@jax.custom_vjp
+def reversed_identity(x):
+    return x
+
+
+reversed_identity.defvjp(lambda x: (x, None), lambda _, weight: (-weight,))
+
+WEIGHTS = np.array([[0.5, -1.0], [0.0, 2.0]], np.float32)
+
+TRUSTED = {
+    "arithmetic": lambda x: -(2 - x) * (x + 3) / (4 + jnp.square(x)),
+    "powers": lambda x: x**5 + x**0 + (x + 3) ** -2,
+    "roots": lambda x: jnp.sqrt(x + 2) + jax.lax.rsqrt(3 - x),
+    "exp and log": lambda x: jnp.exp(x) + jnp.log(2 + x) + jnp.expm1(2 * x) + jnp.log1p(x / 2),
+    "circular": lambda x: jnp.sin(x) + jnp.cos(2 * x) + jnp.tan(x / 2) + jnp.arctan(x),
+    "hyperbolic": lambda x: jnp.sinh(x) + jnp.cosh(2 * x) + jnp.tanh(x),
+    "steps": lambda x: jax.lax.logistic(x) + erf(x),
+    "arrays": lambda x: jnp.exp((x * WEIGHTS).T @ WEIGHTS).reshape(1, 4).squeeze().sum(),
+    "broadcast": lambda x: jnp.sin(jnp.full(3, x)).sum(),
+    "jitted": jax.jit(lambda x: jnp.exp(x.astype(float) * jnp.arange(3.0).max())),
+    "constant": lambda x: 2.0,
+    "identity": lambda x: x,
+}
+UNTRUSTED = {
+    "float power": lambda x: x**2.0,
+    "relu": lambda x: jax.nn.relu(x) ** 2,
+    "custom_jvp": lambda x: amplified(x) ** 2,
+    "custom_jvp in jit": jax.jit(lambda x: jnp.exp(amplified(x))),
+    "custom_vjp": lambda x: reversed_identity(x) ** 2,
+    "where": lambda x: jnp.where(x > 0, jnp.sqrt(x), 0),
+    "unused entry": lambda x: jnp.sqrt(jnp.array([x + 2, 0.0])).sum(),
+    "cast": lambda x: x * (3 * x).astype(int).astype(float),
+    "stop_gradient": lambda x: x * jax.lax.stop_gradient(x),
+    "loop": lambda x: jax.lax.fori_loop(0, 2, lambda _, y: x * y, x),
+}
+POINTS = np.array([-1.0, 0.0, 0.7], np.float32)
+
+
+@pytest.mark.parametrize("name", [*TRUSTED, *UNTRUSTED])
+def test_values_are_those_of_nested_grad(name):
+    f = (TRUSTED | UNTRUSTED)[name]
+    assert (_taylor.taylor_derivatives(f, jnp.asarray(0.7), 1) is not None) == (name in TRUSTED)
+    expected = jax.jit(jax.vmap(lambda x: nested(f, x)))(POINTS)
+    np.testing.assert_allclose(
+        jax.jit(jax.vmap(lambda x: derivatives(f, x, 4)))(POINTS), expected, rtol=1e-4, atol=1e-5
+    )
+
+
+def test_every_trusted_primitive_is_tested():
+    met = {name for f in TRUSTED.values() for name in measure_jaxpr(f, 0.5).primitives}
+    assert met >= _taylor._TRUSTED | set(_taylor._FORMULAS)
+
+
+@pytest.mark.parametrize("f", [jnp.sqrt, jnp.log, lambda x: 1 / x, lambda x: x**2.0])
+def test_singular_points_give_what_nested_grad_gives(f):
+    np.testing.assert_array_equal(derivatives(f, 0.0, 4), nested(f, 0.0))
+
+
+def test_a_python_branch_is_followed():
+    assert derivatives(lambda x: x**4 if x > 0 else -x, 1, 4).tolist() == [1, 4, 12, 24, 24]
+
+
+def test_new_constants_need_no_new_program():
+    def fourth(rate):
+        return derivatives(lambda x: jnp.exp(rate * x), 0.0, 4).tolist()[4]
+
+    assert fourth(2.0) == 16
+    with record_compilations() as compiled:
+        assert fourth(3.0) == 81
+    assert not compiled
+
+
+def test_a_function_of_the_wrong_shape_is_named():
+    with pytest.raises(ValueError, match=r"one number, got shape \(2, 2\)"):
+        derivatives(lambda x: x * WEIGHTS, 1.0, 4)
+
+
+def test_whole_numbers_stay_exact():
+    assert derivatives(lambda x: 3 * x**3 - 2 * x**2 + x - 1, 2, 8).tolist() == [17, 29, 32, 18] + [0] * 5
+
+
+@pytest.mark.parametrize("f", [jnp.tanh, jnp.expm1, jnp.log1p])
+def test_values_near_zero_keep_their_digits(f):
+    np.testing.assert_allclose(derivatives(lambda x: f(x) ** 2, 1e-6, 4)[:2], [1e-12, 2e-6], rtol=1e-5)
+
+
+def test_order_eight_agrees_with_cauchys_integral_in_a_small_program():
+    z = 0.5 + 0.5 * np.exp(2j * np.pi * np.arange(64) / 64)
+    coefficients = np.fft.fft(np.exp(np.sin(z)) / (1 + z**2)).real / 64
+    expected = np.array([coefficients[k] * math.factorial(k) / 0.5**k for k in range(9)])
+    np.testing.assert_allclose(expected[[4, 6, 8]], [6.58265, 157.535, -14664.87], rtol=1e-5)
+
+    def at(x):
+        return derivatives(lambda x: jnp.exp(jnp.sin(x)) / (1 + x**2), x, 8)
+
+    np.testing.assert_allclose(at(0.5), expected, rtol=1e-4)
+    with jax.enable_x64():
+        np.testing.assert_allclose(at(0.5), expected, rtol=1e-9)
+    assert measure_jaxpr(at, 0.5).size < 1000  # Nesting needs over 20,000 operations.
+
+
+def test_orders_whose_factorials_overflow_float32():
+    np.testing.assert_allclose(derivatives(jnp.exp, 0.0, 40), np.ones(41), rtol=1e-4)
+
+
+def test_the_result_can_be_differentiated():
+    def fourth(rate, x):
+        return derivatives(lambda x: jnp.expm1(rate * x), x, 4)[4]
+
+    np.testing.assert_allclose(jax.jit(jax.grad(fourth, (0, 1)))(2.0, 0.0), [32, 32], rtol=1e-5)
