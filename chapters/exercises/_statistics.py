@@ -102,10 +102,9 @@ class Experiment:
         self._subject, self._fixed = f"`{name}`", fixed
         self._call = lambda key, inputs: call(key, **inputs)
         self._seeds = rng.choice(2**31, KEYS, replace=False)
-        # These are jax.random.key(seed), made without a compilation.
-        words = np.stack([np.zeros_like(self._seeds), self._seeds], axis=1).astype(np.uint32)
-        self._keys = jax.random.wrap_key_data(jax.device_put(words), impl="threefry2x32")
-        self._key = jax.ShapeDtypeStruct((), self._keys.dtype)
+        # The data of each jax.random.key(seed). Bare, so that JAX's reuse checker allows a second run.
+        self._words = np.stack([np.zeros_like(self._seeds), self._seeds], axis=1).astype(np.uint32)
+        self._key = jax.eval_shape(_wrap, self._words[0])
         self._compiled: Any = None
 
     def require_shapes(self, expected: Any, *others: Any, **inputs: Any) -> None:
@@ -134,10 +133,10 @@ class Experiment:
             if self._compiled is not None:
                 return self._sample(self._compiled, inputs)
             # Tracing freezes whatever comes from outside the key, so two fresh traces then differ.
-            earlier = self._jit().lower(self._keys, inputs)
+            earlier = self._jit().lower(self._words, inputs)
             jax.clear_caches()
             self._compiled = self._jit()
-            differs = self._compiled.lower(self._keys, inputs).as_text() != earlier.as_text()
+            differs = self._compiled.lower(self._words, inputs).as_text() != earlier.as_text()
             sample = self._sample(self._compiled, inputs)
             if differs:
                 self._require_repeats(self._sample(earlier.compile(), inputs), sample)
@@ -147,10 +146,11 @@ class Experiment:
     def _jit(self) -> Any:
         # The random generator's code is slow to optimise, and this program runs only once or twice.
         options = {"xla_backend_optimization_level": 0}
-        return jax.jit(jax.vmap(self._call, in_axes=(0, None)), compiler_options=options)
+        each = jax.vmap(lambda words, inputs: self._call(_wrap(words), inputs), in_axes=(0, None))
+        return jax.jit(each, compiler_options=options)
 
     def _sample(self, compiled: Any, inputs: dict[str, Any]) -> Sample:
-        results = jax.tree.map(np.asarray, compiled(self._keys, inputs))
+        results = jax.tree.map(np.asarray, compiled(self._words, inputs))
         return Sample(self._subject, self._shown(inputs), self._seeds, results)
 
     def _require_repeats(self, first: Sample, second: Sample) -> None:
@@ -184,6 +184,10 @@ class Experiment:
 
     def _blame(self, inputs: dict[str, Any]) -> Any:
         return blame_answer(f"Under `jit`, {self._subject}", listing(self._shown(inputs)))
+
+
+def _wrap(words: jax.Array) -> jax.Array:
+    return jax.random.wrap_key_data(words, impl="threefry2x32")
 
 
 def _zeros(leaf: jax.ShapeDtypeStruct) -> Any:

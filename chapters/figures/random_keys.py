@@ -162,7 +162,7 @@ def plot_intervals(estimates: Any, exact: float, title: str, ax: Axes | None = N
     """Each row's (mean, standard error) as a bar of two errors each way. Those that miss get a cross."""
     means, errors = np.asarray(estimates).T
     ax = chart(ax, 4, 3)
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     covers = abs(means - exact) <= 2 * errors
     for chosen, colour, marker in [(covers, BLUE, "."), (~covers, RED, "x")]:
         ax.errorbar(

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from jaxbook import exercises
+from jaxbook import check, exercises, solution
 from jaxbook.chapters.exercises import _statistics
 from jaxbook.chapters.exercises._statistics import (
     FALSE_ALARM,
@@ -180,6 +180,12 @@ def test_feedback_names_a_key_that_repeats_the_result():
     sample = Experiment("f", jax.random.bits, np.random.default_rng(5)).run()
     assert f"jax.random.key({sample.seeds[9]})" in sample.example(9)
     assert jax.random.bits(jax.random.key(sample.seeds[9])) == sample.results[9]
+
+
+def test_a_right_answer_passes_with_the_reuse_checker_on():
+    with jax.debug_key_reuse(True):
+        result = check("late_arrivals", define(solution("late_arrivals").code, "late_arrivals"))
+    assert result.passed, result.message
 
 
 @pytest.mark.slow
