@@ -1,6 +1,5 @@
 """Two loops that JAX can transform: gradient descent, and a `while` that reverse mode can go through."""
 
-import operator
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -8,6 +7,8 @@ import jax
 import jax.numpy as jnp
 from jax import lax
 from jax.typing import ArrayLike
+
+from ._arguments import as_count, as_real
 
 __all__ = ["bounded_while_loop", "gradient_descent"]
 
@@ -42,7 +43,7 @@ def gradient_descent(x0: Any, steps: ArrayLike, rate: ArrayLike, f: Callable[[An
             raise TypeError(f"steps must be one integer, got {steps.dtype} of shape {steps.shape}.")
         count: Any = steps.astype(int)  # fori_loop wants both its bounds to have one type.
     else:
-        count = _count("steps", steps)
+        count = as_count("steps", steps)
     if jnp.ndim(rate) != 0:
         raise ValueError(f"rate must be one number, got shape {jnp.shape(rate)}. To try many, use jax.vmap.")
     if not callable(f):
@@ -54,7 +55,7 @@ def gradient_descent(x0: Any, steps: ArrayLike, rate: ArrayLike, f: Callable[[An
     def step(_: Any, x: Any) -> Any:
         return jax.tree.map(update, x, jax.grad(f)(x))
 
-    return lax.fori_loop(0, count, step, jax.tree.map(_as_real, x0))
+    return lax.fori_loop(0, count, step, jax.tree.map(lambda leaf: as_real("x0", leaf), x0))
 
 
 def bounded_while_loop(
@@ -74,7 +75,7 @@ def bounded_while_loop(
     >>> float(halve_until_small(4096.0))
     4.0
     """
-    max_steps = _count("max_steps", max_steps)
+    max_steps = as_count("max_steps", max_steps)
 
     def step_or_stay(_: Any, state: State) -> State:
         going = jnp.asarray(keep_going(state))
@@ -89,22 +90,3 @@ def bounded_while_loop(
     # A loop of no steps checks the carry's type, and promotes a Python number as while_loop would.
     start = lax.fori_loop(0, 0, lambda _, state: step(state), start)
     return lax.fori_loop(0, max_steps, step_or_stay, start)
-
-
-def _as_real(leaf: ArrayLike) -> jax.Array:
-    array = jnp.asarray(leaf)
-    if jnp.iscomplexobj(array):
-        raise TypeError(f"x0 must be real, got a {array.dtype} leaf. Pass its real and imaginary parts.")
-    return array if jnp.issubdtype(array.dtype, jnp.floating) else array.astype(float)
-
-
-def _count(name: str, value: Any) -> int:
-    if isinstance(value, jax.core.Tracer):
-        raise TypeError(f"{name} must be static under jit, but it is traced.")
-    try:
-        count = operator.index(value)
-    except TypeError:
-        raise TypeError(f"{name} must be one integer, got {value!r}.") from None
-    if count < 0:
-        raise ValueError(f"{name} must be at least 0, got {count}.")
-    return count

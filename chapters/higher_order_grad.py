@@ -1,6 +1,5 @@
 """Derivatives of any order, and two things to build from them: Taylor polynomials and Newton's method."""
 
-import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -9,7 +8,8 @@ import jax.numpy as jnp
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._taylor import taylor_derivatives  # noqa: TID251 (meant for absolute imports)
+from ._arguments import as_count
+from ._taylor import taylor_derivatives
 
 __all__ = ["derivatives", "newton_minimise", "taylor_polynomial"]
 
@@ -31,7 +31,7 @@ def derivatives(f: Function, x: ArrayLike, order: int) -> jax.Array:
     >>> derivatives(lambda x: 3 * x**3 - 2 * x**2 + x - 1, 2, 3).tolist()
     [17.0, 29.0, 32.0, 18.0]
     """
-    order, point = _count("order", order), _as_floats(x)
+    order, point = as_count("order", order), _as_floats(x)
     if point.ndim != 0:
         raise ValueError(f"Expected one number to differentiate at, got shape {point.shape}. Use jax.vmap.")
     fast = taylor_derivatives(f, point, order) if order >= 4 else None  # Below that, nesting is the smaller.
@@ -79,7 +79,7 @@ def newton_minimise(f: Function, start: ArrayLike, steps: int = 30) -> jax.Array
     >>> [round(value, 3) for value in newton_minimise(valley, [-1.2, 1.0]).tolist()]
     [1.0, 1.0]
     """
-    steps, point = _count("steps", steps), _as_floats(start)
+    steps, point = as_count("steps", steps), _as_floats(start)
     if point.ndim != 1 or point.size == 0:
         raise ValueError(f"Expected a vector (n,) to start from, with n ≥ 1, got shape {point.shape}.")
     _scalar_value(f, point)
@@ -108,16 +108,6 @@ def _newton_step(f: Function, x: jax.Array) -> jax.Array:
 def _as_floats(x: ArrayLike) -> jax.Array:
     array = jnp.asarray(x)
     return array if jnp.issubdtype(array.dtype, jnp.inexact) else array.astype(float)
-
-
-def _count(name: str, value: int) -> int:
-    try:
-        count = operator.index(value)
-    except TypeError:
-        raise TypeError(f"{name} must be an integer, and static under jit, got {value!r}.") from None
-    if count < 0:
-        raise ValueError(f"{name} must be at least 0, got {count}.")
-    return count
 
 
 def _scalar_value(f: Function, x: jax.Array) -> jax.Array:

@@ -1,6 +1,5 @@
 """Pad inputs so that many lengths share a compiled program, and list what the compiler fused."""
 
-import operator
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -9,6 +8,8 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from numpy.typing import ArrayLike
+
+from ._arguments import as_count
 
 __all__ = ["bucket_size", "fused_kernels", "pad_to_bucket"]
 
@@ -24,7 +25,7 @@ def bucket_size(length: int, smallest: int = 1) -> int:
     >>> [bucket_size(length) for length in (5, 8, 9)], bucket_size(250, smallest=100)
     ([8, 8, 16], 400)
     """
-    length, smallest = _as_count("length", length, least=0), _as_count("smallest", smallest, least=1)
+    length, smallest = as_count("length", length), as_count("smallest", smallest, least=1)
     multiple = max(1, -(-length // smallest))
     return smallest << (multiple - 1).bit_length()
 
@@ -83,13 +84,3 @@ def fused_kernels(fn: Callable[..., Any], *args: Any) -> list[tuple[str, ...]]:
     calls = [(name, called) for name, body in bodies.items() for kind, called in body if kind == "fusion"]
     fused = {called for _, called in calls}
     return [tuple(operations(called)) for caller, called in calls if caller not in fused]
-
-
-def _as_count(name: str, value: Any, least: int) -> int:
-    try:
-        count = operator.index(value)
-    except TypeError:
-        raise TypeError(f"{name} decides a shape, so it must be a concrete integer, got {value!r}.") from None
-    if count < least:
-        raise ValueError(f"{name} must be at least {least}, got {count}.")
-    return count

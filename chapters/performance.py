@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from jaxbook.timing import Timing, measure, time_first_call
 
-from .vmap import batched_convolve  # noqa: TID251 (meant for absolute imports)
+from .vmap import batched_convolve
 
 __all__ = ["fast_convolve", "import_numba", "race"]
 

@@ -1,11 +1,12 @@
 """Monte Carlo estimates with their standard errors, and a key for each leaf of a pytree."""
 
-import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
+
+from ._arguments import as_count
 
 __all__ = ["Estimate", "monte_carlo", "split_like"]
 
@@ -37,7 +38,9 @@ def monte_carlo(
     0.25 ± 0.0025
     """
     _require_one_key(key)
-    n, batch_size = _count("n", n, least=2), _count("batch_size", batch_size, least=1)
+    n, batch_size = as_count("n", n, least=2), as_count("batch_size", batch_size, least=1)
+    if n >= 2**31:
+        raise ValueError(f"n must be below 2**31, got {n}.")
     size = min(batch_size, n)
     outline, structure = jax.tree.flatten(jax.eval_shape(simulate, key))
     for leaf in outline:
@@ -91,16 +94,6 @@ def _merge(
     batch_squares = jnp.sum(jnp.where(real, batch - batch_mean, 0) ** 2, axis=0)
     shift, weight = batch_mean - mean, count / (done + count)
     return mean + shift * weight, squares + batch_squares + shift * done * weight * shift
-
-
-def _count(name: str, value: Any, least: int) -> int:
-    try:
-        value = operator.index(value)
-    except TypeError:
-        raise TypeError(f"`{name}` must be a whole number, and static under jit. Got {value!r}.") from None
-    if not least <= value < 2**31:
-        raise ValueError(f"`{name}` must be at least {least} and below 2**31, got {value}.")
-    return value
 
 
 def _require_one_key(key: Any) -> None:

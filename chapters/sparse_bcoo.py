@@ -11,7 +11,7 @@ import scipy.sparse
 from jax.experimental.sparse import BCOO, BCSR
 from numpy.typing import ArrayLike
 
-from ._packed_rows import PackedRows, pack  # noqa: TID251 (meant for absolute imports)
+from ._packed_rows import PackedRows, pack
 
 __all__ = ["from_triples", "pack_rows", "padding_mask", "stored_bytes", "to_scipy"]
 

@@ -67,6 +67,15 @@ def test_info_init_check_and_run(home, jaxbook):
     assert 'alt="Three throws from a cliff' in page
 
 
+def test_data_is_shipped_and_a_missing_numba_is_explained(home, jaxbook):
+    python = jaxbook.with_name("python")
+    code = "from jaxbook.data import load_digits; print(len(load_digits().labels))"
+    assert succeed(python, "-c", code, cwd=home).strip() == "1797"
+    code = "from jaxbook.chapters.performance import import_numba; import_numba()"
+    done = subprocess.run([python, "-c", code], cwd=home, capture_output=True, encoding="utf-8")
+    assert "pip install numba" in done.stderr.splitlines()[-1]
+
+
 def test_lab_serves_the_notebooks_with_its_own_python(home, jaxbook):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

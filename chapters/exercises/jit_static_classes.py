@@ -13,7 +13,7 @@ from jaxbook.checking.techniques import require_no_callback
 from jaxbook.errors import summarise_error
 from jaxbook.programs import measure_jaxpr, record_compilations
 
-from ._methods import STATIC_SELF, Method, Settings, show_call  # noqa: TID251 (meant for absolute imports)
+from ._methods import STATIC_SELF, Method, Settings, show_call
 
 Rng = np.random.Generator
 
@@ -273,8 +273,8 @@ coast = Exercise(
     level=2,
     task="""
         With the engine off, air resistance takes 0.01 · `drag` · v² from a car's speed v in each time
-        step. `coast` returns each of `speeds`, of shape (n,), after 100 steps. (`fori_loop` is a compiled
-        `for` loop.) The starter's values are right, but it compiles on every call. Repair it.
+        step. `coast` returns each of `speeds`, of shape (n,), after 100 steps. The starter's values are
+        right, but it compiles on every call. Repair it.
     """,
     starter="""
         from functools import partial

@@ -1,5 +1,6 @@
 """Exercises for the performance chapter. None of them reads a real clock: they count work instead."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -25,7 +26,7 @@ from jaxbook.checking import (
 )
 from jaxbook.programs import Operation, measure_jaxpr
 
-from ._stopwatch import judge_stopwatch  # noqa: TID251 (meant for absolute imports)
+from ._stopwatch import judge_stopwatch
 
 Rng = np.random.Generator
 
@@ -571,6 +572,23 @@ def _search(answer: Any, recording: jax.Array, limit: Any) -> Any:
     return answer(lambda i: recording[i], len(recording), limit)
 
 
+def _search_in_python(answer: Any, recording: jax.Array, limit: Any) -> Any:
+    """Run the answer's loops in Python, since a compiled loop that never ends cannot be stopped."""
+    reads = itertools.count(1)
+
+    def read(i: Any) -> jax.Array:
+        require(
+            next(reads) <= 100,
+            f"`search_blocks` was stopped after 100 calls of `read`, on {len(recording)} blocks.",
+            advice="Does the loop move on to the next block, and does it end if no sample is above the "
+            "limit?",
+        )
+        return recording[i]
+
+    with jax.disable_jit():
+        return answer(read, len(recording), limit)
+
+
 def _first_above(recording: np.ndarray, limit: float) -> int:
     return next((i for i, sample in enumerate(recording.ravel()) if sample > limit), -1)
 
@@ -628,7 +646,8 @@ search_blocks = Exercise(
         Values(
             _search_cases,
             _first_above,
-            call=_search,
+            call=call,
+            jit=call is _search,
             rtol=0,
             atol=0,
             think="Count from the start of block 0, to the first sample that is strictly above the limit.",
@@ -644,6 +663,7 @@ search_blocks = Exercise(
                 ),
             ],
         )
+        for call in (_search_in_python, _search)
     ],
     techniques=[
         constant_size("blocks", lambda n: [floats(n, 4), floats()], call=_search),

@@ -19,7 +19,7 @@ from jaxbook.checking import (
     require,
 )
 
-from ._statistics import ADVICE, RULE, Draw, Experiment, law, require_draws  # noqa: TID251 (relative)
+from ._statistics import ADVICE, RULE, Draw, Experiment, law, require_draws
 
 Rng = np.random.Generator
 

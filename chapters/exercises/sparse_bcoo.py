@@ -24,8 +24,9 @@ from jaxbook.checking import (
     ints,
     no_large_intermediate,
     no_loop,
+    require,
 )
-from jaxbook.checking.feedback import Failure, describe, listing
+from jaxbook.checking.feedback import describe, listing
 
 Rng = np.random.Generator
 
@@ -104,14 +105,14 @@ def _call_on_a_copy(answer: Any, matrix: BCOO, *rest: Any) -> Any:
         return result
     for name in ("data", "indices", "shape"):
         before, after = getattr(matrix, name), getattr(given, name)
-        if not np.array_equal(before, after):
-            raise Failure(
-                f"Your function changed the `{name}` of the BCOO that it was given.",
-                listing({"before": describe(before), "after": describe(after)}),
-                advice="A JAX array cannot change, but a BCOO is a Python object, and assigning to its "
-                "attribute overwrites the caller's matrix. Build a new one with `BCOO((data, indices), "
-                "shape=...)`.",
-            )
+        require(
+            np.array_equal(before, after),
+            f"Your function changed the `{name}` of the BCOO that it was given.",
+            listing({"before": describe(before), "after": describe(after)}),
+            advice="A JAX array cannot change, but a BCOO is a Python object, and assigning to its "
+            "attribute overwrites the caller's matrix. Build a new one with `BCOO((data, indices), "
+            "shape=...)`.",
+        )
     return result
 
 

@@ -7,23 +7,14 @@ from typing import Any, NamedTuple
 import jax
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
+from matplotlib.patches import FancyArrowPatch
 
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, RED, tint
-from jaxbook.plots.canvas import canvas, chart, write
+from jaxbook.plots.canvas import box, canvas, chart, write
 from jaxbook.plots.style import MUTED
 
-_LETTER = 0.34
+_LETTER = 0.36
 _FILLS = {"compile": tint(ORANGE), "reuse": tint(BLUE), "stale": tint(RED, 0.7)}
-
-
-def _box(
-    ax: Axes, x: float, y: float, size: tuple[float, float], text: str, fill: str, outline: bool = False
-) -> None:
-    corner = (x - size[0] / 2, y - size[1] / 2)
-    style = "round,pad=0,rounding_size=0.15"
-    ax.add_patch(FancyBboxPatch(corner, *size, style, fc=fill, ec=INK, lw=1.6 * outline))
-    write(ax, x, y + 0.02, text, _LETTER)
 
 
 def _outcome(compiled: bool, result: Any, expected: Any) -> str:
@@ -118,7 +109,7 @@ def plot_cache(watch: Watch, ax: Axes | None = None) -> Axes:
         for index, text in enumerate(watch.entries[:held]):
             used = index == lookup.entry
             fill = _FILLS[lookup.outcome] if used else tint(GREY, 0.18)
-            _box(ax, left + step * (index + 0.5), y, (step - 0.2, 1.0), text, fill, outline=used)
+            box(ax, left + step * (index + 0.5), y, (step - 0.2, 1.0), text, fill, outline=used)
         verdict = {"compile": "miss", "reuse": "hit", "stale": "stale hit"}[lookup.outcome]
         write(ax, right + 0.3, y, f"{verdict}: {lookup.result}", _LETTER, ha="left")
     return ax
@@ -129,11 +120,11 @@ def plot_shared_key(before: float, after: float, y: float, ax: Axes | None = Non
     ax = canvas(ax, 19.4, 5.0)
     for left, title, x in [(0.0, "after the first call", before), (10.4, f"after obj.x = {after}", after)]:
         write(ax, left + 4.5, 0.25, title, 0.38)
-        _box(ax, left + 1.3, 1.9, (2.6, 0.9), "your obj", tint(GREY, 0.25))
-        _box(ax, left + 6.2, 1.9, (5.6, 0.9), "the cache's key", tint(GREY, 0.25))
+        box(ax, left + 1.3, 1.9, (2.6, 0.9), "your obj", tint(GREY, 0.25))
+        box(ax, left + 6.2, 1.9, (5.6, 0.9), "the cache's key", tint(GREY, 0.25))
         program = f"its program: {before + y:g} + addition"
-        _box(ax, left + 6.2, 1.1, (5.6, 0.7), program, _FILLS["reuse" if x == before else "stale"])
-        _box(
+        box(ax, left + 6.2, 1.1, (5.6, 0.7), program, _FILLS["reuse" if x == before else "stale"])
+        box(
             ax,
             left + 3.75,
             4.2,
@@ -170,14 +161,14 @@ def plot_key_parts(obj: Any, ax: Axes | None = None) -> Axes:
     for row, label in enumerate(["plain object, static", "frozen dataclass, static", "pytree"]):
         write(ax, left - 0.2, 1.2 + 1.15 * row, label, _LETTER, ha="right")
     identity = "which object it is, and none of the fields"
-    _box(ax, left + width / 2, 1.2, (width - 0.2, 0.9), identity, _FILLS["stale"])
+    box(ax, left + width / 2, 1.2, (width - 0.2, 0.9), identity, _FILLS["stale"])
     for column, each in enumerate(names):
         x, value = left + step * (column + 0.5), getattr(obj, each.name)
         write(ax, x, 0.3, each.name, _LETTER, color=MUTED)
         static = (f"the value {value}", tint(ORANGE))
         traced = (f"any {jax.typeof(value).str_short()}", tint(BLUE))
-        _box(ax, x, 2.35, (step - 0.2, 0.9), *static)
-        _box(ax, x, 3.5, (step - 0.2, 0.9), *(static if each.metadata.get("static") else traced))
+        box(ax, x, 2.35, (step - 0.2, 0.9), *static)
+        box(ax, x, 3.5, (step - 0.2, 0.9), *(static if each.metadata.get("static") else traced))
     return ax
 
 
@@ -200,7 +191,7 @@ def plot_approaches(
         write(ax, left - 0.2, y, label, _LETTER, ha="right")
         for column, ((count, result), truth) in enumerate(zip(calls, expected, strict=True)):
             outcome = _outcome(count > 0, result, truth)
-            _box(ax, left + step * (column + 0.5), y, (step - 0.1, 0.75), outcome, _FILLS[outcome])
+            box(ax, left + step * (column + 0.5), y, (step - 0.1, 0.75), outcome, _FILLS[outcome])
         write(ax, right + 1.4, y, str(sum(count for count, _ in calls)), _LETTER)
     return ax
 

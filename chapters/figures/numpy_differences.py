@@ -7,10 +7,10 @@ import jax.numpy as jnp
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.patches import FancyArrowPatch, Rectangle
+from matplotlib.patches import Rectangle
 
 from jaxbook.plots import BLUE, GREY, INK, ORANGE, PALETTE, RED, Panel, plot_arrays, tint
-from jaxbook.plots.canvas import canvas, chart, write
+from jaxbook.plots.canvas import arrow, canvas, cell, chart, write
 
 _WATER = LinearSegmentedColormap.from_list("water", ["white", BLUE, INK])
 _BLANK = "0.75"
@@ -20,12 +20,7 @@ def _draw_cells(ax: Axes, x: float, y: float, values: Any, colours: Any) -> None
     """A vector or matrix of unit cells, with its top left corner at (x, y)."""
     values = np.atleast_2d(values)
     for (row, column), colour in np.ndenumerate(np.broadcast_to(colours, values.shape)):
-        ax.add_patch(Rectangle((x + column, y + row), 1, 1, fc=tint(str(colour)), ec="white", lw=1.5))
-        write(ax, x + column + 0.5, y + row + 0.52, f"{values[row, column]:g}", 0.34)
-
-
-def _draw_arrow(ax: Axes, start: tuple[float, float], end: tuple[float, float], colour: str = INK) -> None:
-    ax.add_patch(FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=11, color=colour, lw=1.3))
+        cell(ax, x + column, y + row, values[row, column], str(colour))
 
 
 def plot_storm(rows: Any, columns: Any, shape: tuple[int, int], ax: Axes | None = None) -> Axes:
@@ -93,15 +88,15 @@ def plot_views(numpy_pair: Sequence[Any], jax_pair: Sequence[Any], ax: Axes | No
     write(ax, 3.5, 0.2, "NumPy: two views of one block", 0.42)
     draw_names(1.5, 5.5, numpy_pair, (BLUE, BLUE))
     _draw_cells(ax, 0.5, 5.7, np.ravel(numpy_pair[0]), BLUE)
-    _draw_arrow(ax, (1.5, 4.5), (2.7, 5.7))
-    _draw_arrow(ax, (5.5, 4.5), (4.3, 5.7))
+    arrow(ax, (1.5, 4.5), (2.7, 5.7))
+    arrow(ax, (5.5, 4.5), (4.3, 5.7))
     write(ax, 3.5, 7.1, "memory", 0.34)
 
     write(ax, 16, 0.2, "JAX: two separate values", 0.42)
     draw_names(12.5, 19.5, jax_pair, (BLUE, ORANGE))
     for x, array, colour in zip((12.5, 19.5), jax_pair, (BLUE, ORANGE), strict=True):
         _draw_cells(ax, x - 3, 5.7, np.ravel(array), colour)
-        _draw_arrow(ax, (x, 4.5), (x, 5.7))
+        arrow(ax, (x, 4.5), (x, 5.7))
         write(ax, x, 7.1, "memory", 0.34)
     return ax
 
@@ -121,10 +116,10 @@ def plot_repeats(indices: Any, overwritten: Any, added: Any, ax: Axes | None = N
         for drop, index in enumerate(indices):
             x = middle + 1.6 * (drop - (len(indices) - 1) / 2)
             _draw_cells(ax, x - 0.5, 1.4, 1, PALETTE[index])
-            _draw_arrow(ax, (x, 2.4), (left + index + 0.5 + 0.15 * (x - left - index - 0.5), 4.1))
+            arrow(ax, (x, 2.4), (left + index + 0.5 + 0.15 * (x - left - index - 0.5), 4.1))
         _draw_cells(ax, left, 4.1, np.asarray(result), np.where(result, PALETTE[: len(result)], _BLANK))
-        for cell in range(len(result)):
-            write(ax, left + cell + 0.5, 5.4, f"[{cell}]", 0.3)
+        for place in range(len(result)):
+            write(ax, left + place + 0.5, 5.4, f"[{place}]", 0.3)
     return ax
 
 
@@ -189,7 +184,7 @@ def plot_buffers(ax: Axes | None = None) -> Axes:
             write(ax, x, y + 0.57, f"buffer {'ABCD'[buffer]}", 0.36)
             if step:
                 copied = buffer != buffers[step - 1]
-                _draw_arrow(ax, (x - 3.1, y + 0.7), (x - 1.1, y + 0.7), RED if copied else GREY)
+                arrow(ax, (x - 3.1, y + 0.7), (x - 1.1, y + 0.7), RED if copied else GREY)
                 write(ax, x - 2.1, y + 0.3, "copy" if copied else "in place", 0.32)
     return ax
 

@@ -98,11 +98,11 @@ def plot_scaling(
 
 
 def plot_break_even(times: Mapping[str, Timing], ax: Axes | None = None) -> Axes:
-    """The total time of each entrant against the number of calls, with its first call included."""
+    """The total time of each entrant against the number of calls, with its compilation included."""
     ax = chart(ax, 7, 2.9)
     calls = np.geomspace(1, 10**4, 200)
     for name, timing in times.items():
-        ax.loglog(calls, timing.first + (calls - 1) * timing.median, color=_colour(name), label=name)
+        ax.loglog(calls, timing.compilation + calls * timing.median, color=_colour(name), label=name)
     ax.set(xlabel="number of calls", ylabel="total time")
     ax.legend()
     _label_seconds(ax.yaxis)

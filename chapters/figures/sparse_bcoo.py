@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, RED, Panel, plot_arrays, tint
-from jaxbook.plots.canvas import canvas, chart, write
+from jaxbook.plots.canvas import arrow, canvas, cell, chart, write
 from jaxbook.plots.style import MUTED
 
 _UNSTORED, _PADDING = "#dddddd", "#555555"
@@ -32,16 +32,6 @@ def apple_slice(side: int) -> np.ndarray:
     return picture.astype(np.float32)
 
 
-def _cell(ax: Axes, x: float, y: float, text: Any, colour: str) -> None:
-    ax.add_patch(Rectangle((x, y), 1, 1, fc=tint(colour), ec="white", lw=1.5))
-    write(ax, x + 0.5, y + 0.52, text if isinstance(text, str) else f"{float(text):g}", 0.36)
-
-
-def _arrow(ax: Axes, start: tuple[float, float], end: tuple[float, float], colour: str) -> None:
-    style = {"arrowstyle": "-|>", "color": colour, "lw": 1.6, "shrinkA": 1, "shrinkB": 1}
-    ax.annotate("", end, start, arrowprops=style)
-
-
 def plot_rays_as_rows(ax: Axes | None = None) -> Axes:
     """Three rays across a picture of 4 × 4 pixels, and the row of the matrix that each one makes."""
     side, left = 4, 7.8
@@ -51,16 +41,16 @@ def plot_rays_as_rows(ax: Axes | None = None) -> Axes:
     write(ax, left + side**2 / 2, 0.9, "the matrix: a column for each pixel", 0.42)
     for pixel in range(side**2):
         x, y = 0.6 + pixel % side, 1.3 + pixel // side
-        _cell(ax, x, y, "", _UNSTORED)
+        cell(ax, x, y, "", _UNSTORED)
         write(ax, x + 0.24, y + 0.76, str(pixel), 0.28, color=MUTED)
         write(ax, left + pixel + 0.5, 1.55, str(pixel), 0.32, color=MUTED)
     for row, (pixels, colour) in enumerate(zip(rays, PALETTE, strict=False)):
         first, last = (np.array([1.1 + p % side, 1.8 + p // side]) for p in (pixels[0], pixels[-1]))
         beyond = 0.35 * (last - first)
-        _arrow(ax, tuple(first - beyond), tuple(last + beyond), colour)
+        arrow(ax, tuple(first - beyond), tuple(last + beyond), colour)
         write(ax, left - 0.8, 2.4 + row, f"ray {row}", 0.38)
         for pixel in range(side**2):
-            _cell(ax, left + pixel, 1.9 + row, pixel in pixels, colour if pixel in pixels else _UNSTORED)
+            cell(ax, left + pixel, 1.9 + row, pixel in pixels, colour if pixel in pixels else _UNSTORED)
     return ax
 
 
@@ -112,18 +102,18 @@ def plot_product(matrix: BCOO, x: Any, ax: Axes | None = None) -> Axes:
     for centre, name in names.items():
         write(ax, centre, top - 0.35, name, 0.34)
     for column, value in enumerate(x):
-        _cell(ax, 0.6, top + column, value, _UNSTORED)
+        cell(ax, 0.6, top + column, value, _UNSTORED)
         write(ax, 0.3, top + column + 0.5, str(column), 0.28, color=MUTED)
     for entry, (row, column, value) in enumerate(zip(rows, columns, data, strict=True)):
         y, colour = top + entry, PALETTE[row % len(PALETTE)]
-        _arrow(ax, (1.65, top + column + 0.5), (5.35, y + 0.5), colour)
+        arrow(ax, (1.65, top + column + 0.5), (5.35, y + 0.5), colour)
         for left, number in ((5.4, x[column]), (7.7, value), (10.0, x[column] * value)):
-            _cell(ax, left, y, number, colour)
+            cell(ax, left, y, number, colour)
         write(ax, 7.05, y + 0.5, "×", 0.4)
         write(ax, 9.35, y + 0.5, "=", 0.4)
-        _arrow(ax, (11.05, y + 0.5), (14.75, top + row + 0.5), colour)
+        arrow(ax, (11.05, y + 0.5), (14.75, top + row + 0.5), colour)
     for row, value in enumerate(result):
-        _cell(ax, 14.8, top + row, value, PALETTE[row % len(PALETTE)])
+        cell(ax, 14.8, top + row, value, PALETTE[row % len(PALETTE)])
         write(ax, 16.1, top + row + 0.5, str(row), 0.28, color=MUTED)
     return ax
 
@@ -198,7 +188,7 @@ def plot_row_pointers(matrix: BCSR, ax: Axes | None = None) -> Axes:
     ax = canvas(ax, left + max(matrix.nse, height + 1) + 1, max(height + 0.6, 6.1))
     for row, column in np.ndindex(height, width):
         colour = PALETTE[row] if dense[row, column] else _UNSTORED
-        _cell(ax, 1.3 + column, 0.6 + row, dense[row, column], colour)
+        cell(ax, 1.3 + column, 0.6 + row, dense[row, column], colour)
     for row in range(height):
         write(ax, 0.6, 1.1 + row, f"row {row}", 0.3, color=MUTED)
     for y, name in ((1.1, "data"), (2.1, "indices"), (5.1, "indptr")):
@@ -207,13 +197,13 @@ def plot_row_pointers(matrix: BCSR, ax: Axes | None = None) -> Axes:
     entries = zip(rows, data, columns, strict=False)
     for entry, (row, value, column) in enumerate(entries):
         write(ax, left + entry + 0.5, 0.3, str(entry), 0.28, color=MUTED)
-        _cell(ax, left + entry, 0.6, value, PALETTE[row])
-        _cell(ax, left + entry, 1.6, column, PALETTE[row])
+        cell(ax, left + entry, 0.6, value, PALETTE[row])
+        cell(ax, left + entry, 1.6, column, PALETTE[row])
     for row, pointer in enumerate(pointers):
         colour = PALETTE[row] if row < height else GREY
-        _cell(ax, left + row, 4.6, pointer, colour)
+        cell(ax, left + row, 4.6, pointer, colour)
         write(ax, left + row + 0.5, 5.9, f"row {row}" if row < height else "end", 0.27, color=MUTED)
-        _arrow(ax, (left + row + 0.5, 4.55), (left + pointer, 2.65), colour)
+        arrow(ax, (left + row + 0.5, 4.55), (left + pointer, 2.65), colour)
         ax.plot([left + pointer] * 2, [0.6, 2.6], color=INK, lw=1.8)
     return ax
 
@@ -251,4 +241,24 @@ def plot_costs(
     ax.xaxis.set_major_formatter(lambda density, _: f"{100 * density:g}%")
     ax.yaxis.set_major_formatter("{x:g}")
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return ax
+
+
+def plot_strips(lengths: list[int], width: int, ax: Axes | None = None) -> Axes:
+    """Rows of these lengths as single entries, padded to the longest, and cut into strips."""
+    longest, entries = max(lengths), sum(lengths)
+    strips = [(row, min(width, n - start)) for row, n in enumerate(lengths) for start in range(0, n, width)]
+    layouts = [
+        ("single entries", list(enumerate(lengths)), None, entries, entries),
+        ("padded rows", list(enumerate(lengths)), longest, longest * len(lengths), 0),
+        (f"strips of {width}", strips, width, width * len(strips), len(strips)),
+    ]
+    ax = canvas(ax, 2 * longest + width + 7, len(strips) + 2.4)
+    for number, (title, lines, slots, stored, scattered) in enumerate(layouts):
+        left = number * (longest + 1.5)
+        write(ax, left, 0.4, title, 0.6, ha="left", weight="bold")
+        write(ax, left, 1.4, f"{stored} slots, {scattered} to scatter", 0.55, ha="left")
+        for y, (row, filled) in enumerate(lines):
+            for x in range(slots or filled):
+                cell(ax, left + x, y + 2.3, "", PALETTE[row] if x < filled else _PADDING)
     return ax

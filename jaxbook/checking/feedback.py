@@ -85,7 +85,7 @@ def describe(value: Any) -> str:
 
 def format_number(number: Any, digits: int = 6) -> str:
     """A number to so many digits, or in full if it is whole, so that two large ones can be told apart."""
-    if not isinstance(number, complex) and abs(number) < 1e12 and number == int(number):
+    if not isinstance(number, complex) and abs(float(number)) < 1e12 and number == int(number):
         return str(int(number))
     return f"{number:.{digits}g}"
 

@@ -148,7 +148,7 @@ def test_newton_works_under_vmap_and_grad():
     ("fn", "args", "kind", "cause"),
     [
         (derivatives, (jnp.sin, 1.0, -1), ValueError, "order must be at least 0"),
-        (derivatives, (jnp.sin, 1.0, 2.0), TypeError, "order must be an integer"),
+        (derivatives, (jnp.sin, 1.0, 2.0), TypeError, "order must be one integer"),
         (jax.jit(derivatives, static_argnums=0), (jnp.sin, 1.0, 2), TypeError, "static under jit"),
         (derivatives, (jnp.sin, [1.0, 2.0], 1), ValueError, "Use jax.vmap"),
         (derivatives, (jnp.atleast_1d, 1.0, 0), ValueError, "must return one number"),

@@ -58,8 +58,8 @@ def test_padding_works_under_transformations():
     [
         (lambda: bucket_size(-1), ValueError, "length must be at least 0"),
         (lambda: bucket_size(5, smallest=0), ValueError, "smallest must be at least 1"),
-        (lambda: bucket_size(2.5), TypeError, "concrete integer"),
-        (lambda: jax.jit(bucket_size)(5), TypeError, "concrete integer"),
+        (lambda: bucket_size(2.5), TypeError, "one integer"),
+        (lambda: jax.jit(bucket_size)(5), TypeError, "static under jit"),
         (lambda: pad_to_bucket(1.0), ValueError, r"shape \(\)"),
         (lambda: pad_to_bucket([1.0], axis=1), ValueError, "axis 1"),
         (lambda: pad_to_bucket([1.0], fill=[0, 0]), ValueError, "single number"),

@@ -1,0 +1,29 @@
+"""Conversions and checks that the helpers of several chapters share."""
+
+import operator
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from numpy.typing import ArrayLike
+
+
+def as_count(name: str, value: Any, least: int = 0) -> int:
+    """`value` as a Python integer of at least `least`, or an error that names it."""
+    if isinstance(value, jax.core.Tracer):
+        raise TypeError(f"{name} must be static under jit, but it is traced.")
+    try:
+        count = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be one integer, got {value!r}.") from None
+    if count < least:
+        raise ValueError(f"{name} must be at least {least}, got {count}.")
+    return count
+
+
+def as_real(name: str, value: ArrayLike) -> jax.Array:
+    """`value` as an array of real floats. A float keeps its precision, and a complex number is refused."""
+    array = jnp.asarray(value)
+    if jnp.iscomplexobj(array):
+        raise TypeError(f"{name} must be real, got {array.dtype}.")
+    return array if jnp.issubdtype(array.dtype, jnp.floating) else array.astype(float)
