@@ -77,7 +77,8 @@ class _Plan:
 
         def read(variables: Any) -> list[Any]:
             return [
-                np.asarray(v.val, v.aval.dtype) if isinstance(v, Literal) else known[v] for v in variables
+                np.asarray(v.val, getattr(v.aval, "dtype", None)) if isinstance(v, Literal) else known[v]
+                for v in variables
             ]
 
         for equation in jaxpr.eqns:

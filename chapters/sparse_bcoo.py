@@ -96,7 +96,7 @@ def pack_rows(matrix: Any) -> PackedRows:
     Most of a BCOO's product goes on adding each entry into the result. This copy cuts every row into
     strips of a few entries, and adds one number a strip. A long row only has more strips.
 
-    Packing reads the positions, so do it once, outside `jit`. It costs as much as tens of products.
+    Packing reads the positions, so do it once, outside `jit`. It takes as long as several products.
     The result is a pytree with a `.shape`, whose product works under `jit`, and under `vmap` and `grad`
     over the vector. It has no other operation: for the transpose, pack `matrix.T`.
 

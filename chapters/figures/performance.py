@@ -52,7 +52,7 @@ def plot_times(
         ax.axhline(row, color=tint(GREY, 0.25), lw=0.8, zorder=0)
         ax.plot([low, high], [row, row], color=tint(_colour(name), 0.5), lw=7, solid_capstyle="butt")
         ax.plot(median, row, "o", color=_colour(name), ms=8)
-        label = {"textcoords": "offset points", "va": "center", "backgroundcolor": "white"}
+        label: dict[str, Any] = {"textcoords": "offset points", "va": "center", "backgroundcolor": "white"}
         ax.annotate(format_seconds(median), (high, row), (10, 0), **label)
     if floor:
         medians.append(floor.median)
@@ -86,7 +86,7 @@ def plot_scaling(
     ax = chart(ax, 7, 3.0)
     names = list(dict.fromkeys(name for times in races.values() for name in times))
     for name, colour, marker in zip(
-        names, (ORANGE if "NumPy" in names else RED, PURPLE, BLUE), "s^o", strict=False
+        names, (ORANGE, PURPLE, BLUE) if "NumPy" in names else (PURPLE, BLUE, RED), "s^o", strict=False
     ):
         points = [(size, times[name]) for size, times in races.items() if name in times]
         seconds = [timing.compilation if first else timing.median for _, timing in points]
