@@ -25,7 +25,7 @@ def fast_convolve(inputs: ArrayLike, weights: ArrayLike) -> jax.Array:
 
     It adds up shifted copies of the signals, which the compiler fuses into one pass over memory. A long
     kernel takes a pass for each 16 taps, in a compiled loop, so the program does not grow with it. The
-    work still does: for a thousand taps or so an FFT is faster, though it spreads one NaN over a whole row.
+    work still does: beyond a few hundred taps an FFT is faster, though it spreads one NaN over a whole row.
 
     >>> fast_convolve([[0, 1, 2, 3], [4, 5, 6, 7]], [[1, 1], [1, -1]]).tolist()
     [[1.0, 3.0, 5.0], [-1.0, -1.0, -1.0]]

@@ -11,8 +11,9 @@ import pytest
 
 import jaxbook
 from jaxbook import check, hint
-from jaxbook.checking import Case, Exercise, Solution, Values, constant_size, floats, no_loop
+from jaxbook.checking import Case, Exercise, Solution, Values, constant_size, floats, logarithmic_size, no_loop
 from jaxbook.checking.comparing import compare
+from jaxbook.checking.feedback import describe
 from jaxbook.checking.snippets import complete, define
 from jaxbook.checking.starters import fingerprint
 
@@ -115,6 +116,22 @@ def test_constant_size_allows_a_compiled_loop():
     lenient = dataclasses.replace(ROW_SUMS, techniques=[constant_size("rows", lambda n: [floats(n, 3)])])
     assert check(lenient, lambda xs: jax.lax.map(jnp.sum, xs)).passed
     assert not check(lenient, unrolled).passed
+
+
+def test_a_matrix_inside_a_container_keeps_its_rows_aligned():
+    assert describe({"w": (np.eye(2),), "b": 1}) == "{'w': ([[1, 0],\n        [0, 1]],),\n 'b': 1}"
+
+
+def test_logarithmic_size_allows_halving_but_not_unrolling():
+    def by_halves(xs):
+        return jnp.diff(jax.lax.associative_scan(jnp.add, xs.sum(axis=1)), prepend=0)
+
+    def with_rule(rule):
+        return dataclasses.replace(ROW_SUMS, techniques=[rule("rows", lambda n: [floats(n, 3)])])
+
+    assert check(with_rule(logarithmic_size), by_halves).passed
+    assert "grows with" in check(with_rule(constant_size), by_halves).message
+    assert "grows with" in check(with_rule(logarithmic_size), unrolled).message
 
 
 def test_a_jitted_answer_follows_its_redefined_helper():

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from jaxbook.plots.canvas import arrow, canvas, cell, chart, write
 from jaxbook.plots.style import BLUE, GREEN, GREY, INK, MUTED, ORANGE, PALETTE, PURPLE, RED, tint
@@ -92,6 +92,7 @@ def plot_scaling(
         seconds = [timing.compilation if first else timing.median for _, timing in points]
         ax.loglog([size for size, _ in points], seconds, marker=marker, color=colour, label=name)
     ax.set(xlabel=xlabel, ylabel="time to compile" if first else "time for one call")
+    ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if first else (1,)))
     ax.legend()
     _label_seconds(ax.yaxis)
     return ax

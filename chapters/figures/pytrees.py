@@ -1,7 +1,6 @@
 """Figures for the pytrees chapter."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
 import jax
@@ -13,8 +12,9 @@ from matplotlib.patches import Rectangle
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, RED, Panel, plot_arrays, tint
 from jaxbook.plots.canvas import arrow, box, canvas, chart, text_width, write
 from jaxbook.plots.style import MUTED
+from jaxbook.plots.trees import Layout
 
-_LETTER, _LEVEL = 0.32, 1.6
+_LETTER = 0.32
 _PALE = tint(GREY, 0.25)
 
 
@@ -25,53 +25,8 @@ def _label(leaf: Any) -> str:
     return f"{leaf.dtype.kind}{8 * leaf.dtype.itemsize}[{','.join(map(str, leaf.shape))}]"
 
 
-@dataclass
-class _Tree:
-    """A pytree laid out for drawing. Unlike `plot_tree`, it shares a canvas and can colour any node."""
-
-    text: str
-    key: str
-    path: str
-    is_leaf: bool
-    children: list["_Tree"]
-
-    @classmethod
-    def of(cls, node: Any, label: Callable[[Any], str] = _label, key: str = "", path: str = "") -> "_Tree":
-        if not is_tree_node(type(node)):
-            return cls(label(node), key, path, True, [])
-        entries, _ = jax.tree.flatten_with_path(node, is_leaf=lambda other: other is not node)
-        text = "None" if node is None else type(node).__name__
-        if is_dataclass(node):
-            static = [f.name for f in fields(node) if f.metadata.get("static")]
-            text += "".join(f", {name}={getattr(node, name)!r}" for name in static)
-        children = [cls.of(child, label, keystr(keys), path + keystr(keys)) for keys, child in entries]
-        return cls(text, key, path, False, children)
-
-    @property
-    def width(self) -> float:
-        own = max(text_width(self.text, _LETTER) + 0.4, text_width(self.key, 0.28), 0.7) + 0.2
-        return max(own, sum(child.width for child in self.children))
-
-    @property
-    def height(self) -> float:
-        return max((_LEVEL + child.height for child in self.children), default=0.7)
-
-    def draw(
-        self, ax: Axes, x: float, top: float, fill: Callable[["_Tree"], str | None] = lambda _: None
-    ) -> list[tuple[float, float]]:
-        """Draw it centred on x, and return the point under each leaf."""
-        colour = fill(self) or tint(BLUE if self.is_leaf else ORANGE)
-        size = (max(text_width(self.text, _LETTER) + 0.4, 0.7), 0.7)
-        box(ax, x, top + 0.35, size, self.text, colour, letters=_LETTER)
-        feet = [(x, top + 0.7)] * self.is_leaf
-        left = x - sum(child.width for child in self.children) / 2
-        for child in self.children:
-            middle = left + child.width / 2
-            ax.plot([x, middle], [top + 0.7, top + _LEVEL - 0.48], color=GREY, lw=1)
-            write(ax, middle, top + _LEVEL - 0.24, child.key, 0.28)
-            feet += child.draw(ax, middle, top + _LEVEL, fill)
-            left += child.width
-        return feet
+def _layout(tree: Any, label: Callable[[Any], str] = _label) -> Layout:
+    return Layout.of(tree, label)
 
 
 def plot_tide(
@@ -113,7 +68,7 @@ def plot_losses(curves: Mapping[str, Any], ax: Axes | None = None) -> Axes:
 
 def plot_flattening(tree: Any, ax: Axes | None = None) -> Axes:
     """A tree, and beside it the two things that flattening makes of it."""
-    whole, hollow = _Tree.of(tree), _Tree.of(tree, lambda _: "*")
+    whole, hollow = _layout(tree), _layout(tree, lambda _: "*")
     labels = [_label(leaf) for leaf in jax.tree.leaves(tree)]
     pitch = max(text_width(label, _LETTER) for label in labels) + 0.55
     right = max(hollow.width, pitch * len(labels))
@@ -137,7 +92,7 @@ def plot_flattening(tree: Any, ax: Axes | None = None) -> Axes:
 
 def plot_mapping(before: Any, after: Any, words: str, ax: Axes | None = None) -> Axes:
     """Two trees, with a labelled arrow from the first to the second."""
-    first, second = _Tree.of(before), _Tree.of(after)
+    first, second = _layout(before), _layout(after)
     gap = text_width(words, _LETTER) + 1
     ax = canvas(ax, first.width + gap + second.width, max(first.height, second.height))
     first.draw(ax, first.width / 2, 0)
@@ -199,8 +154,8 @@ def plot_update(rows: Mapping[str, Any], ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _first_difference(first: _Tree, second: _Tree) -> str | None:
-    def outline(node: _Tree) -> Any:
+def _first_difference(first: Layout, second: Layout) -> str | None:
+    def outline(node: Layout) -> Any:
         return "leaf" if node.is_leaf else (node.text, [child.key for child in node.children])
 
     if outline(first) != outline(second):
@@ -211,7 +166,7 @@ def _first_difference(first: _Tree, second: _Tree) -> str | None:
 
 def plot_mismatches(tree: Any, others: Mapping[str, Any], ax: Axes | None = None) -> Axes:
     """A tree, and others beside it with the container that differs from it in red."""
-    trees = {name: _Tree.of(each) for name, each in {"first tree": tree, **others}.items()}
+    trees = {name: _layout(each) for name, each in {"first tree": tree, **others}.items()}
     original = trees["first tree"]
     widths = [max(each.width, text_width(name, 0.36)) + 1 for name, each in trees.items()]
     ax = canvas(ax, sum(widths), 0.7 + max(each.height for each in trees.values()))
@@ -223,13 +178,13 @@ def plot_mismatches(tree: Any, others: Mapping[str, Any], ax: Axes | None = None
     return ax
 
 
-def _colouring(fills: Mapping[Any, str]) -> Callable[[_Tree], str | None]:
+def _colouring(fills: Mapping[Any, str]) -> Callable[[Layout], str | None]:
     return lambda node: fills.get(node.path)
 
 
 def plot_path(tree: Any, path: Sequence[Any], ax: Axes | None = None) -> Axes:
     """A tree in grey, with the nodes along one path in colour."""
-    drawn, name = _Tree.of(tree), keystr(tuple(path))
+    drawn, name = _layout(tree), keystr(tuple(path))
     ax = canvas(ax, drawn.width, drawn.height + 0.7)
     write(ax, drawn.width / 2, 0.2, f"params{name}", 0.36)
     drawn.draw(ax, drawn.width / 2, 0.7, lambda node: None if name.startswith(node.path) else _PALE)
@@ -262,7 +217,7 @@ def plot_traversal(
 
 def plot_ravelling(tree: Any, ax: Axes | None = None) -> Axes:
     """Each leaf of a tree in its own colour, and the stretch of one vector that it becomes."""
-    drawn, entries = _Tree.of(tree), jax.tree.leaves_with_path(tree)
+    drawn, entries = _layout(tree), jax.tree.leaves_with_path(tree)
     fills = [tint(PALETTE[index % len(PALETTE)], 0.55) for index in range(len(entries))]
     by_path = {keystr(path): fill for (path, _), fill in zip(entries, fills, strict=True)}
     ends = np.cumsum([0] + [leaf.size for _, leaf in entries])
@@ -296,9 +251,9 @@ def plot_prefix(axes: Any, tree: Any, ax: Axes | None = None) -> Axes:
     """A tree of axes, and the tree that it describes, with each entry's colour on all that it covers."""
     entries = jax.tree.leaves_with_path(axes, is_leaf=lambda node: node is None)
     fills = {keystr(path): _PALE if axis is None else tint(GREEN) for path, axis in entries}
-    prefix, full = _Tree.of(axes), _Tree.of(tree)
+    prefix, full = _layout(axes), _layout(tree)
 
-    def fill(node: _Tree) -> str | None:
+    def fill(node: Layout) -> str | None:
         return next((colour for path, colour in fills.items() if node.path.startswith(path)), None)
 
     ax = canvas(ax, prefix.width + 1.5 + full.width, full.height + 0.7)

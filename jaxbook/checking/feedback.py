@@ -76,11 +76,22 @@ def describe(value: Any) -> str:
         text = np.array2string(array, 80, separator=", ", threshold=48, edgeitems=2, formatter=digits)
         return f"{text}, shape {array.shape}" if array.size > 48 else text
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key!r}: {describe(item)}" for key, item in value.items()) + "}"
+        entries = [_after(f"{key!r}: ", describe(item)) for key, item in value.items()]
+        return _bracket("{", entries, "}")
     if isinstance(value, list | tuple):
-        items = ", ".join(map(describe, value))
-        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+        opening, closing = ("[", "]") if isinstance(value, list) else ("(", "," * (len(value) == 1) + ")")
+        return _bracket(opening, list(map(describe, value)), closing)
     return f"{value:.6g}" if isinstance(value, float) and not value.is_integer() else repr(value)
+
+
+def _bracket(opening: str, items: list[str], closing: str) -> str:
+    separator = ",\n" if any("\n" in item for item in items) else ", "
+    return _after(opening, separator.join(items)) + closing
+
+
+def _after(prefix: str, text: str) -> str:
+    """The text with a prefix, and its later lines moved along to stay aligned."""
+    return prefix + textwrap.indent(text, " " * len(prefix)).lstrip()
 
 
 def format_number(number: Any, digits: int = 6) -> str:
