@@ -120,7 +120,7 @@ def _difference(result: Any, expected: Any, rtol: float, atol: float) -> str:
         if not close.all():
             index = np.unravel_index(np.argmin(close), close.shape)
             place = f"at {list(map(int, index))} " if index else ""
-            return f"{place}it gives {actual[index]}, not {target[index]}"
+            return f"{place}it gives {actual[index]!s}, not {target[index]!s}"
     return ""
 
 

@@ -122,6 +122,18 @@ def test_a_matrix_inside_a_container_keeps_its_rows_aligned():
     assert describe({"w": (np.eye(2),), "b": 1}) == "{'w': ([[1, 0],\n        [0, 1]],),\n 'b': 1}"
 
 
+@pytest.mark.parametrize(
+    ("answer", "detail"),
+    [
+        (lambda xs: jax.tree.map(jnp.add, {"w": [xs]}, {"w": (xs,)}), "tree['w']"),
+        (lambda xs: jax.lax.cond(True, lambda: 1.0, lambda: 0), "int32[]"),
+        (lambda xs: xs > 0 & xs < 1, "in brackets"),
+    ],
+)
+def test_an_error_keeps_the_detail_that_explains_it(answer, detail):
+    assert detail in check(ROW_SUMS, answer).message
+
+
 def test_logarithmic_size_allows_halving_but_not_unrolling():
     def by_halves(xs):
         return jnp.diff(jax.lax.associative_scan(jnp.add, xs.sum(axis=1)), prepend=0)

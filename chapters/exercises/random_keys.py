@@ -265,7 +265,7 @@ def _judge_path(answer: Any, rng: Rng) -> None:
 
 lateness_path = Exercise(
     "lateness_path",
-    level=2,
+    level=1,
     task="""
         A bus starts on time. At stop t it keeps a share of its lateness and gains or loses some
         more: late[t] = shares[t] · late[t − 1] + z[t], where the z[t] are independent standard normal

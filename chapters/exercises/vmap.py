@@ -420,7 +420,7 @@ def _ragged_cases(rng: Rng) -> Iterator[Case]:
 
 ragged_means = Exercise(
     "ragged_means",
-    level=2,
+    level=1,
     task="""
         Recordings of different lengths are stored as the rows of `padded`, of shape (b, n). The first
         `lengths[i]` entries of row i are real, and there is at least one. The rest can hold anything,

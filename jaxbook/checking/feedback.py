@@ -15,6 +15,10 @@ import numpy as np
 from ..errors import summarise_error
 
 
+# A first sentence that ends in one of these says too little: the details are in the next few.
+_DETAILS_FOLLOW = {":": 3, "key path": 2, "but they differ.": 4}
+
+
 class Failure(Exception):
     """The first thing wrong with an answer: a headline, the evidence, and what to think about."""
 
@@ -48,8 +52,10 @@ def blame_answer(subject: str, evidence: str = "", think: str = "") -> Iterator[
         raise
     except BaseException as error:  # An answer may call exit().
         line, summary = _learners_line(error), summarise_error(error)
-        if summary.endswith(":"):  # The details are in a list underneath.
-            summary = summarise_error(error, sentences=3)
+        for ending, sentences in _DETAILS_FOLLOW.items():
+            if summary.endswith(ending):
+                summary = summarise_error(error, sentences)
+                break
         raise Failure(
             f"{subject} raised {summary}",
             f"The error came from this line:\n\n    {line}" if line else "",
@@ -169,6 +175,11 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
         "static",
         "A slice's bounds decide its length, so they cannot be traced values. Index with an array of "
         "positions, such as `x[start + jnp.arange(length)]`, or use `jax.lax.dynamic_slice`.",
+    ),
+    (
+        TypeError,
+        "^(and|or) does not accept dtype",
+        "`&` and `|` bind more tightly than a comparison. Put each comparison in brackets.",
     ),
     (TypeError, "immutable", "`x.at[i].set(v)` returns an updated copy, which you must keep."),
     (
