@@ -34,23 +34,23 @@ def pad_to_bucket(array: ArrayLike, *, axis: int = 0, smallest: int = 1, fill: A
     """`array` with `axis` lengthened to its `bucket_size`, and a vector that is true where it is real.
 
     Call it before `jit`, since only the shapes that enter `jit` decide what is compiled. It works in
-    NumPy and returns NumPy arrays, because `jnp.pad` would itself be compiled for each length. A
-    tracer is padded by JAX, so that it works under a transformation too.
+    NumPy and returns NumPy arrays, because `jnp.pad` would itself be compiled for each length. If the
+    entries or `fill` are traced, JAX does the padding, so that it works under a transformation too.
+    A `fill` that the array's dtype cannot hold is refused, though a float may be rounded.
 
     >>> padded, mask = pad_to_bucket([3, 1, 4], fill=-1)
     >>> padded.tolist(), mask.tolist()
     ([3, 1, 4, -1], [True, True, True, False])
     """
-    library: Any = jnp if isinstance(array, jax.core.Tracer) else np
+    traced = any(isinstance(leaf, jax.core.Tracer) for leaf in jax.tree.leaves((array, fill)))
+    library: Any = jnp if traced else np
     values = library.asarray(array)
     if not -values.ndim <= axis < values.ndim:
         raise ValueError(f"Cannot pad axis {axis} of an array of shape {values.shape}.")
     if np.ndim(fill) != 0:
         raise ValueError(f"fill must be a single number, got shape {np.shape(fill)}.")
-    if values.dtype.kind in "biu" and not isinstance(fill, jax.core.Tracer):
-        with np.errstate(invalid="ignore"):
-            if np.asarray(fill).astype(values.dtype) != np.asarray(fill):
-                raise ValueError(f"An array of {values.dtype} cannot hold the fill {fill}.")
+    if not isinstance(fill, jax.core.Tracer) and not _holds(values.dtype, fill):
+        raise ValueError(f"An array of {values.dtype} cannot hold the fill {fill}.")
     length = values.shape[axis]
     size = bucket_size(length, smallest)
     shape = list(values.shape)
@@ -59,12 +59,25 @@ def pad_to_bucket(array: ArrayLike, *, axis: int = 0, smallest: int = 1, fill: A
     return padded, library.arange(size) < length
 
 
+def _holds(dtype: np.dtype, fill: Any) -> bool:
+    if fill is None:  # NumPy would turn it into NaN.
+        return False
+    with np.errstate(invalid="ignore", over="ignore"):
+        stored = np.asarray(fill).astype(dtype)
+    if jnp.issubdtype(dtype, jnp.inexact):
+        return bool(np.isfinite(stored) or not np.isfinite(complex(fill)))
+    return dtype.kind not in "biu" or bool(stored == np.asarray(fill))
+
+
 def fused_kernels(fn: Callable[..., Any], *args: Any) -> list[tuple[str, ...]]:
     """The operations inside each fusion of `fn(*args)`, compiled for the default device.
 
-    Nothing runs, and an argument may be a `jax.ShapeDtypeStruct`. The names are XLA's. Constants,
-    broadcasts and other bookkeeping are left out, and so is whatever is not fused, such as a call
-    to a library. A loop's body counts once. The result depends on the device and the JAX version.
+    Nothing runs, and an argument may be a `jax.ShapeDtypeStruct`. Every argument is traced, even if
+    `fn` is jitted, so close over a static one: `fused_kernels(lambda x: fn(x, 2), x)`.
+
+    The names are XLA's. Constants, broadcasts and other bookkeeping are left out, and so is whatever
+    is not fused, such as a call to a library. A loop's body counts once. The result depends on the
+    device and the JAX version.
 
     >>> fused_kernels(lambda x: jnp.sqrt(x + 1), jax.ShapeDtypeStruct((1000,), "float32"))
     [('add', 'sqrt')]

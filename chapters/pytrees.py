@@ -31,6 +31,7 @@ def traverse(container: Any, acc: Acc, fn: Callable[[Any, Acc], tuple[Any, Acc]]
     >>> traverse({"a": [1, 2], "b": [3]}, 0, lambda child, seen: (seen, seen + len(child)))
     ({'a': 0, 'b': 2}, 3)
     """
+    _require_function(fn)
     children, structure = _open(container)
     replaced = []
     for child in children:
@@ -50,6 +51,7 @@ def reduce(container: Any, acc: Acc, fn: Callable[[Any, Acc], Acc]) -> Acc:
     >>> reduce((1, (2, 3), None), [], lambda child, seen: [*seen, child])
     [1, (2, 3), None]
     """
+    _require_function(fn)
     for child in _open(container)[0]:
         acc = fn(child, acc)
     return acc
@@ -61,6 +63,7 @@ def map_reduce(tree: Any, acc: Acc, fn: Callable[[Any, Acc], tuple[Any, Acc]]) -
     >>> map_reduce({"a": (1, 2), "b": 3}, 0, lambda leaf, total: (total + leaf, total + leaf))
     ({'a': (1, 3), 'b': 6}, 6)
     """
+    _require_function(fn)
 
     def visit(node: Any, acc: Acc) -> tuple[Any, Acc]:
         return traverse(node, acc, visit) if is_container(node) else fn(node, acc)
@@ -76,6 +79,7 @@ def map_leaves(tree: Any, fn: Callable[[Any], Any]) -> Any:
     >>> map_leaves({"foo": (1, {"bar": 2, "baz": (3, 4, (5,))})}, lambda x: x * x)
     {'foo': (1, {'bar': 4, 'baz': (9, 16, (25,))})}
     """
+    _require_function(fn)
     return map_reduce(tree, None, lambda leaf, _: (fn(leaf), None))[0]
 
 
@@ -87,6 +91,7 @@ def reduce_leaves(tree: Any, acc: Acc, fn: Callable[[Any, Acc], Acc]) -> Acc:
     >>> reduce_leaves({"b": ("c", None), "a": ["a", "b"]}, "", lambda leaf, text: text + leaf)
     'abc'
     """
+    _require_function(fn)
     if not is_container(tree):
         return fn(tree, acc)
     return reduce(tree, acc, lambda child, acc: reduce_leaves(child, acc, fn))
@@ -134,6 +139,14 @@ def _open(container: Any) -> tuple[list[Any], Any]:
         )
     entries, structure = _top_level(container)
     return [child for _, child in entries], structure
+
+
+def _require_function(fn: Any) -> None:
+    if not callable(fn):
+        raise TypeError(
+            f"The last argument must be a function, got {_name(fn)}. Unlike `jax.tree.map` and "
+            "`jax.tree.reduce`, these operations take the tree first and the function last."
+        )
 
 
 def _name(value: Any) -> str:

@@ -81,7 +81,7 @@ def _grades(track: np.ndarray) -> np.ndarray:
 
 
 def _grade_cases(rng: Rng) -> Iterator[Case]:
-    yield Case(track=np.array([[0.0, 0.0, 10.0], [3.0, 4.0, 11.0], [3.0, 14.0, 8.0]]))
+    yield Case(track=np.array([[0.0, 0.0, 10.0], [3.0, 4.0, 11.0], [3.0, 24.0, 13.0], [3.0, 34.0, 10.0]]))
     yield Case(track=np.array([[0.0, 0.0, 10.0], [3.0, 4.0, 9.0], [3.0, 14.0, 8.0]]))
     yield Case(track=np.array([[1.0, 2.0, 0.0], [-5.0, -6.0, 15.0]]))
     yield Case(track=rng.uniform([1, -3, -0.5], [3, 3, 0.5], (9, 3)).cumsum(axis=0))
@@ -119,6 +119,10 @@ steepest_grade = Exercise(
                     "This track never rises, so the result is 0. What takes the place of the `if`?",
                 ),
                 Mistake(lambda track: np.abs(_grades(track)).max(), "You counted a descent as a climb."),
+                Mistake(
+                    lambda track: _grades(track)[np.diff(track[:, 2]).argmax()],
+                    "This is the grade of the step that rises most. A shorter step can be steeper.",
+                ),
             ],
         )
     ],
@@ -265,13 +269,13 @@ def _score_as_list(answer: Any, *args: Any) -> Any:
 
 def _scores_share_a_trace(answer: Any, _: Rng) -> None:
     score, runs = _spy(_score)
-    calls = [([5, 2.5, np.float32(3)], 1), ([np.int32(8), 4.0], np.float32(0.5))]
+    calls: list[Any] = [([5, 2.5, np.float32(3)], 1), ([np.int32(8), 4.0], np.float32(0.5)), ([5, 3], 2)]
     for entries, bonus in calls:
         answer(score, list(entries), bonus)
     _require_one_trace(
         "score",
         runs,
-        f"The entries and bonus were {calls[0]}, and then {calls[1]}.",
+        f"The entries and bonus were {calls[0]}, then {calls[1]}, and then {calls[2]}.",
         "The types never changed, so `jit` must have been given a new function. Each `lambda`, `def` or "
         "`vmap` that runs makes one. `score` itself is the same object every time.",
     )
@@ -351,7 +355,10 @@ def _stretch_cases(rng: Rng) -> Iterator[Case]:
     yield Case(metres=metres, seconds=1, unit="m/s", limit=10.0)
     yield Case(metres=metres, seconds=1, unit="m/s", limit=0.0)
     yield Case(metres=metres, seconds=1, unit="m/s", limit=4.0)
-    yield Case(metres=metres, seconds=2, unit="km/h", limit=42.0)
+    yield Case(
+        metres=metres, seconds=1, unit="m/s", limit=1.0, think="Every speed here is a fault, and counts as 0."
+    )
+    yield Case(metres=np.array([0.0, 2.0, 6.0, 26.0, 126.0]), seconds=2, unit="km/h", limit=42.0)
     yield Case(metres=rng.uniform(1, 5, 12).cumsum(), seconds=5, unit="km/h", limit=0.0)
 
 
@@ -379,9 +386,9 @@ best_stretch = Exercise(
     task="""
         `metres`, of shape (n,), is the distance run so far at each second. Return the highest average
         speed over any stretch of `seconds` seconds, where 1 ≤ `seconds` < n. `unit` is `"m/s"` or
-        `"km/h"`. A speed above the float `limit` is a GPS fault and counts as 0, but a limit of 0.0
-        means that there is none. The starter is right, but every user picks their own limit, and each
-        costs a compilation. Repair it.
+        `"km/h"`. `limit` is a float in that unit. A speed above it is a GPS fault and counts as 0, but a
+        limit of 0.0 means that there is none. The starter is right, but every user picks their own limit,
+        and each costs a compilation. Repair it.
     """,
     starter="""
         @jax.jit(static_argnames=("seconds", "unit", "limit"))
@@ -413,12 +420,20 @@ best_stretch = Exercise(
                     lambda metres, seconds, unit, limit: _best_stretch(metres, seconds, unit, 0),
                     "The speeds above `limit` were kept. They count as 0.",
                 ),
+                Mistake(
+                    lambda metres, seconds, unit, limit: _best_stretch(
+                        metres, seconds, unit, limit * (3.6 if unit == "km/h" else 1)
+                    ),
+                    "You compared speeds in m/s with a limit in km/h. Convert the speeds first.",
+                ),
             ],
         )
     ],
     advice={
         "abstract array": "A string cannot be traced, so `unit` must stay static.",
         "raised IndexError.*static": "`seconds` decides the length of a slice, so keep it static.",
+        "(and|or) does not accept dtype": "`&` and `|` bind more tightly than `>`, so `a > 0 & b > c` means "
+        "`a > (0 & b) > c`. Put each comparison in brackets.",
     },
     techniques=[
         Technique("It is still a jitted function, and a new `limit` compiles nothing.", _limit_is_traced)
@@ -450,15 +465,25 @@ best_stretch = Exercise(
 
 
 def _median_cases(rng: Rng) -> Iterator[Case]:
-    yield Case(padded=np.array([7.0, 3.0, 5.0, 0.0]), length=3)
-    yield Case(padded=np.array([0.0, -4.0, 9.0, 3.0, 1.0, -50.0, 99.0, -7.0]), length=4)
+    # No padding at first, so that a slip in finding the middle is not blamed on the padding.
     yield Case(padded=np.array([8.0, 1.0, 2.0, 4.0]), length=4)
+    yield Case(padded=np.array([7.0, 3.0, 5.0, 0.0, 0.0, 0.0]), length=3)
+    yield Case(padded=np.array([0.0, -4.0, 9.0, 3.0, 1.0, -50.0, 99.0, -7.0]), length=4)
     yield Case(padded=np.array([-6.0, np.nan, np.inf, np.nan]), length=1)
-    yield Case(padded=np.append(1e10 * rng.uniform(1, 2, size=5), [0.0, 0.0, 0.0]), length=5)
+    yield Case(
+        padded=np.append(1e10 * rng.uniform(1, 2, size=5), [0.0, 0.0, 0.0]),
+        length=5,
+        think="These real entries are huge. If you replace the padding by a large number, is it sure to "
+        "sort after every one of them? `jnp.inf` is.",
+    )
 
 
 def _masked_by(filler: float) -> Callable[[np.ndarray, int], Any]:
     return lambda padded, length: np.median(np.where(np.arange(len(padded)) < length, padded, filler))
+
+
+def _sorted_among_zeros(padded: np.ndarray, length: int) -> Any:
+    return np.median(np.sort(np.where(np.arange(len(padded)) < length, padded, 0))[:length])
 
 
 padded_median = Exercise(
@@ -486,6 +511,11 @@ padded_median = Exercise(
             think="The result is `np.median(padded[:length])`, whatever the entries and the padding are.",
             mistakes=[
                 Mistake(_masked_by(0), "Padding of zeros took part. Zeros are harmless only to a sum."),
+                Mistake(
+                    _sorted_among_zeros,
+                    "Zeros in the padding were sorted in among the real entries, and moved them along. "
+                    "Replace the padding by something that sorts last.",
+                ),
                 Mistake(_masked_by(np.inf), "This is the middle of the whole array, padding included."),
                 Mistake(
                     lambda padded, length: np.sort(padded[:length])[length // 2],
@@ -526,6 +556,11 @@ def _rise_cases(rng: Rng) -> Iterator[Case]:
     f = Arg(jax.jit(_rise), _rise, "jax.jit(lambda heights: heights - heights[0])")
     yield Case(f=f, heights=_float32([5, 7, 4]))
     yield Case(f=f, heights=_float32([2, 3, 9, 1]))
+    yield Case(
+        f=f,
+        heights=_float32(rng.integers(0, 99, 70_001)),
+        think="`heights` can have any length, so there can be no largest bucket.",
+    )
     f = Arg(jax.jit(jnp.cumsum), np.cumsum, "jax.jit(jnp.cumsum)")
     yield Case(f=f, heights=_float32(rng.uniform(1, 9, size=9)))
 
@@ -542,7 +577,7 @@ def _few_compilations(answer: Any, _: Rng) -> None:
     lengths = np.geomspace(130, 1000, 40).astype(int).tolist()
     with record_compilations() as compiled:
         for count, length in enumerate(lengths, start=1):
-            answer(f, np.ones(length, np.float32))
+            result = answer(f, np.ones(length, np.float32))
             require(sizes, "The values are right, but `f` was never called as a jitted function.")
             require(
                 sizes[-1] <= 2 * length,
@@ -559,6 +594,11 @@ def _few_compilations(answer: Any, _: Rng) -> None:
                 else "Outside `jit`, each JAX operation is compiled for each shape, even a slice of a result "
                 "or a `jnp.asarray`. Do whatever involves the true length in NumPy.",
             )
+    require(
+        isinstance(result, np.ndarray),
+        "The values are right, but the result is not a NumPy array.",
+        advice="Leave it in NumPy. Any later operation on a JAX array would be compiled for its length.",
+    )
 
 
 call_padded = Exercise(
@@ -567,7 +607,7 @@ call_padded = Exercise(
     task="""
         `f` is a jitted function from a vector to one of the same length. Entry i of its result depends
         only on entries 0 to i, as in a running total, so padding at the end needs no mask. `heights` is
-        a NumPy float32 vector that is not empty. Return `f(heights)`, as a NumPy or JAX array. The
+        a NumPy float32 vector that is not empty. Return `f(heights)` as a NumPy array. The
         starter pads, and yet it still compiles for every length. Repair it.
     """,
     starter="""
@@ -591,8 +631,8 @@ call_padded = Exercise(
     ],
     techniques=[
         Technique(
-            "Forty lengths from 130 to 1,000 cost at most 15 compilations of any kind, and `f` is never "
-            "given more than twice as many entries as `heights` has.",
+            "Forty lengths from 130 to 1,000 cost at most 15 compilations of any kind, and for none of "
+            "those lengths is `f` given more than twice as many entries as `heights` has.",
             _few_compilations,
         )
     ],
@@ -708,6 +748,10 @@ prepare_total = Exercise(
             think="The result is `cost(heights[:-1], heights[1:]).sum()`, to which padding adds nothing.",
         )
     ],
+    advice={
+        "returned nan": "No real step costs NaN here, but a step of padding can, and 0 × NaN is NaN. So do "
+        "not multiply by the mask. Select with `jnp.where`, or cut the padding off before you add up."
+    },
     techniques=[
         Technique(
             "`cost` runs only under `jit`, is traced once, and is given at most 4,096 steps at a time. "
@@ -737,6 +781,7 @@ prepare_total = Exercise(
         why="""
             The length now decides only how often Python calls the program. Splitting the steps, and not the
             heights, keeps the step between two chunks. Every chunk is dispatched before any sum is read.
+            `-steps % size` is how far `steps` falls short of a multiple of `size`.
         """,
         other_way="""
             def prepare_total(cost, size=1024):

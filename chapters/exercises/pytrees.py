@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import jax
@@ -20,6 +21,13 @@ class Pair(NamedTuple):
 
     left: Any
     right: Any
+
+
+class Layer(NamedTuple):
+    """A named tuple whose fields could be taken for a dict's keys."""
+
+    w: Any
+    b: Any
 
 
 @jax.tree_util.register_dataclass
@@ -85,21 +93,27 @@ def _tree_values(
     like: Callable[..., Any],
     names: str,
     mistakes: dict[str, Callable[..., Any]] | None = None,
+    misshapen: dict[str, Callable[..., Any]] | None = None,
     **options: Any,
 ) -> Values:
-    """`Values` for an answer that returns a tree, whose structure must be that of `like(*args)`."""
+    """`Values` for an answer that returns a tree, whose structure must be that of `like(*args)`.
+
+    `mistakes` and `misshapen` map advice to a function that gives the wrong values, or the wrong structure.
+    """
 
     def call(answer: Any, *args: Any) -> Any:
-        # Both come first, in case the answer changes its arguments.
+        # These come first, in case the answer changes its arguments.
         wanted: Any = jax.tree.structure(like(*args))
         inputs = dict(zip(names.split(), map(_show, args), strict=True))
+        advice = {jax.tree.structure(fn(*args)): message for message, fn in (misshapen or {}).items()}
+        advice[jax.tree.structure(None)] = "Is a `return` missing?"
         result = answer(*args)
         stars = jax.tree.unflatten(wanted, [_Bare("*")] * wanted.num_leaves)
         require(
             jax.tree.structure(result) == wanted,
             "The result has the wrong structure. Below, each * stands for one leaf.",
             listing(inputs | {"expected": repr(stars), "returned": _show(result)}),
-            advice="Is a `return` missing?" if result is None else options["think"],
+            advice=advice.get(jax.tree.structure(result), options["think"]),
         )
         return _plain(result)
 
@@ -206,6 +220,13 @@ def _momentum(
     return step
 
 
+def _split_at_tuples(params: Any, *_: Any) -> Any:
+    pairs = jax.tree.map(lambda p: (p, p), params)
+    return tuple(
+        jax.tree.map(itemgetter(i), pairs, is_leaf=lambda node: isinstance(node, tuple)) for i in (0, 1)
+    )
+
+
 momentum_step = Exercise(
     "momentum_step",
     level=2,
@@ -242,6 +263,11 @@ momentum_step = Exercise(
                 "The two trees are swapped. The parameters come first.": lambda *args: _momentum(
                     lambda _, new, g: new
                 )(*args)[::-1],
+            },
+            misshapen={
+                "The two trees are in a list. To JAX a list is not a tuple.": lambda p, *_: [p, p],
+                "Did you split the pairs with `is_leaf`? It cannot tell them from the tuples that `params` "
+                "has of its own, and stops at those. Make each tree with a map of its own.": _split_at_tuples,
             },
             think="Return a tuple of two trees, each with the structure of `params`, tuples and all: "
             "p − rate · (0.9 v + g), and then 0.9 v + g.",
@@ -289,7 +315,8 @@ def _norm(arrays: list[np.ndarray]) -> float:
 def _norm_cases(rng: Rng) -> Iterator[Case]:
     yield _Case(tree={"b": np.array([12.0]), "w": np.array([3.0, -4.0])})
     yield _Case(tree=[Box(rng.normal(size=(2, 3)).round(1)), None, Pair(np.array(-2.0), np.zeros((0, 2)))])
-    yield _Case(tree={"mask": np.array([True, True]), "steps": np.array(7), "w": np.array([0.3, 0.4])})
+    others = {"mask": np.array([True, True]), "seed": np.array([9], np.uint8), "steps": np.array(7)}
+    yield _Case(tree=others | {"w": np.array([0.3, 0.4])})
     # Small whole numbers, so that the answer is exact whichever precision it adds them in.
     halves = [jnp.array([3, 4], jnp.float16), jnp.array([12], jnp.bfloat16), jnp.array([84.0])]
     yield _Case(tree=Arg(halves, jax.tree.map(np.asarray, halves)))
@@ -301,6 +328,11 @@ def _bare_norm_cases(_: Rng) -> Iterator[Case]:
     trees: list[Any] = [{"steps": np.array(7)}, {"a": None, "b": []}]
     for tree in trees:
         yield _Case(tree=tree, think="This tree has no float leaf, so its norm is 0.")
+    half = jnp.array([300, 400], jnp.float16)
+    yield _Case(
+        tree=Arg([half], [np.asarray(half)]),
+        think="float16 ends at 65,504, too low for these squares. Convert to float32 before you square.",
+    )
 
 
 _NORM_MISTAKES = [
@@ -313,6 +345,10 @@ _NORM_MISTAKES = [
     Mistake(
         lambda tree: _norm([leaf for leaf in _arrays(tree) if leaf.dtype.kind not in "iu"]),
         "You left out the integers but counted the booleans. Ask whether a dtype is a float.",
+    ),
+    Mistake(
+        lambda tree: _norm([leaf for leaf in _arrays(tree) if leaf.dtype.kind not in "bi"]),
+        "You counted the unsigned integers. There are many integer dtypes, so ask whether one is a float.",
     ),
     Mistake(
         lambda tree: _norm([leaf for leaf in _arrays(tree) if leaf.dtype.kind == "f"]),
@@ -336,7 +372,7 @@ global_norm = Exercise(
         One number for the size of a whole gradient shows when training is blowing up. Return the Euclidean
         norm over all the float leaves of any pytree: the root of the sum of the squares of all their entries.
         Floats of every precision count, and so do Python floats. Integer and boolean leaves do not. If there
-        is no float leaf, return 0. You may assume that the squares do not overflow.
+        is no float leaf, return 0. Do the arithmetic in at least float32, which you may assume is enough.
     """,
     starter="""
         def global_norm(tree):
@@ -345,7 +381,8 @@ global_norm = Exercise(
     hints=[
         "Does the structure matter to the result? What would you do with a plain list of arrays?",
         "Keep the leaves for which `jnp.issubdtype(jnp.result_type(leaf), jnp.floating)` is true.",
-        "Add up `jnp.sum(leaf**2)` with Python's `sum`, which gives 0 for an empty list, and take the root.",
+        "Convert each to float32. Add up `jnp.sum(leaf**2)` with Python's `sum`, which gives 0 for an empty "
+        "list, and take the root.",
     ],
     values=[
         Values(_norm_cases, lambda tree: _norm(_floats(tree)), think=_NORM, mistakes=_NORM_MISTAKES),
@@ -372,15 +409,15 @@ global_norm = Exercise(
         """,
         why="""
             Only the leaves matter, and not the structure. The filter looks at dtypes, which are known
-            during tracing. The line that widens is not checked, but it matters in practice: float16 ends at
-            65,504, so the square of 300 would be infinite.
+            during tracing. Widening matters, because in float16 the square of 300 is infinite and that of
+            0.0001 is 0. `promote_types` widens a 16-bit leaf, and leaves a float64 one as it is.
         """,
         other_way="""
             def global_norm(tree):
                 def add_squares(total, leaf):
                     if not jnp.issubdtype(jnp.result_type(leaf), jnp.floating):
                         return total
-                    return total + jnp.sum(jnp.square(leaf))
+                    return total + jnp.sum(jnp.asarray(leaf, float) ** 2)
 
                 return jnp.sqrt(jax.tree.reduce(add_squares, tree, 0.0))
         """,
@@ -474,13 +511,14 @@ def _penalty_cases(rng: Rng) -> Iterator[Case]:
     yield _Case(
         params={
             "hidden": [{"b": np.ones((1, 2)), "w": rng.normal(size=(2, 2)).round(1)}, {"w": np.array(3.0)}],
+            "scale": np.array(7.0),
             "w": np.array([0.5]),
             "wave": {"raw": np.array([4.0]), "w2": np.array([5.0]), "b": np.array([6.0])},
         }
     )
     yield _Case(
         params={
-            "a": Pair(np.array(2.0), Box({"w": np.array([3.0])})),
+            "a": Layer(np.array(2.0), Box({"w": np.array([3.0])})),
             "w": [np.array(4.0), {"b": np.array(5.0)}],
         },
     )
@@ -490,6 +528,11 @@ def _penalty_cases(rng: Rng) -> Iterator[Case]:
 
 def _penalty(counts: Callable[[tuple[Any, ...]], bool]) -> Callable[[Any], float]:
     return lambda params: _norm([leaf for keys, leaf in _walk(params) if counts(keys)]) ** 2
+
+
+def _penalty_with_fields(params: Any) -> float:
+    leaves = jax.tree.leaves_with_path(params)
+    return _norm([leaf for path, leaf in leaves if jax.tree_util.keystr(path[-1:], simple=True) == "w"]) ** 2
 
 
 _PART_OF_A_KEY = 'You matched keys that only contain a w. The whole key must be "w".'
@@ -530,6 +573,14 @@ weight_penalty = Exercise(
                 Mistake(
                     _penalty(lambda keys: "w" in keys),
                     'You counted leaves with a "w" anywhere in their path. It must be the last key.',
+                ),
+                Mistake(
+                    _penalty(lambda keys: keys[-1:] != ("b",)),
+                    'You left out only the biases. A tree can hold other things too, so ask for the key "w".',
+                ),
+                Mistake(
+                    _penalty_with_fields,
+                    "You counted a named tuple's field `.w`. Its key is a `GetAttrKey`, and not a `DictKey`.",
                 ),
                 Mistake(_penalty(lambda keys: "w" in str(keys)), _PART_OF_A_KEY),
                 Mistake(_penalty(lambda keys: "w" in str(keys[-1])), _PART_OF_A_KEY),
@@ -580,12 +631,21 @@ def _require_book(answer: Any, what: str, entries: dict[Any, Any], double: Calla
     given = {"book": _show_book(book)}
     with blame_answer(what, listing(given), _TWO_FUNCTIONS):
         result = double(book)
+    advice = (
+        "Unflatten takes `(static, children)`, and returns a `Logbook` of each key with its child. "
+        "The static part must hold the keys in a form whose `==` notices their order, such as a tuple."
+    )
+    nested = not jax.tree_util.all_leaves(entries.values())
+    if nested and type(result) is answer and list(result) == list(entries):
+        advice = (
+            "The keys are right, but a value that is itself a container did not come back whole. Flatten "
+            "should open one level only: give one child for each key, and JAX will open the children."
+        )
     require(
         type(result) is answer and list(result.items()) == list(expected.items()),
         f"{what} did not give the same logbook with its values doubled.",
         listing(given | {"expected": _show_book(expected), "returned": _show_book(result)}),
-        advice="Unflatten takes `(static, children)`, and returns a `Logbook` of each key with its child. "
-        "The static part must hold the keys in a form whose `==` notices their order, such as a tuple.",
+        advice=advice,
     )
 
 
@@ -754,6 +814,10 @@ nesting_depth = Exercise(
             ],
         )
     ],
+    advice={
+        r"max\(\).* empty": "An empty container has no deepest child, and its depth is 1. `max` takes a "
+        "`default=` for when it is given nothing."
+    },
     solution=Solution(
         code="""
             from jaxbook.chapters.pytrees import is_container, reduce
@@ -787,7 +851,7 @@ def _member_cases(rng: Rng) -> Iterator[Case]:
 
     batch = {"b": np.array([1.0, 2.0, 3.0]), "w": np.array([4.0, 5.0, 6.0])}
     yield _Case(batch=batch, axes={"b": 0, "w": None}, index=2)
-    yield _Case(batch=(draw(3, 3), draw(2, 3), draw(3, 1)), axes=(1, -1, 0), index=1)
+    yield _Case(batch=(draw(3, 3), draw(3, 2, 3), draw(3, 1)), axes=(1, -1, 0), index=1)
     yield _Case(
         batch={"hidden": [draw(2), Pair(draw(), None)], "output": Box([draw(1, 2), draw(2, 2)])},
         axes={"hidden": None, "output": 1},
@@ -814,7 +878,8 @@ take_member = Exercise(
         Return the tree that `f` would see as example number `index` in `jax.vmap(f, in_axes=(axes,))(batch)`.
         `batch` is any pytree of arrays. `axes` is any prefix of it that `vmap` would accept: each entry is an
         axis, perhaps negative, or `None` for a part that is shared. At least one leaf is mapped.
-        Under `jit`, `index` is traced, and `axes` holds ordinary Python values.
+        Under `jit`, `index` is traced. `axes` may be a dict, which `static_argnames` refuses, so it is kept
+        static by closing over it: `jax.jit(lambda batch, index: take_member(batch, axes, index))`.
     """,
     starter="""
         def take_member(batch, axes, index):
@@ -840,6 +905,9 @@ take_member = Exercise(
                 ),
                 "You treated axis 0 as shared. To Python 0 is false, so ask `axis is None`.": _member(
                     lambda leaf, axis, i: np.take(leaf, i, axis) if axis else leaf
+                ),
+                "Swapping an axis to the front reorders the others. They must keep their order.": _member(
+                    lambda leaf, axis, i: leaf if axis is None else np.swapaxes(leaf, axis, 0)[i]
                 ),
             },
             static=["axes"],

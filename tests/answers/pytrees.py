@@ -1,12 +1,12 @@
 IS_NONE = "is_leaf=lambda n: n is None"
-FLOATS = "def floats(t): return [jnp.asarray(x) for x in jax.tree.leaves(t) if jnp.issubdtype(jnp.result_type(x), jnp.floating)]\n"
+FLOATS = "def floats(t): return [jnp.asarray(x, float) for x in jax.tree.leaves(t) if jnp.issubdtype(jnp.result_type(x), jnp.floating)]\n"
 VELOCITY = "def faster(v, g): return jax.tree.map(lambda v, g: 0.9 * v + g, v, g)\n"
 NX = "from jaxbook.chapters.pytrees import is_container, reduce, traverse\n"
 BOOK = "class Logbook(dict):\n    def latest(self): return list(self.values())[-1]\n"
 
 
-def norm_where(test):
-    return f"def global_norm(t): return jnp.sqrt(sum(jnp.sum(jnp.square(x)) for x in jax.tree.leaves(t) if {test}))"
+def norm_where(test, leaf="jnp.asarray(x, float)"):
+    return f"def global_norm(t): return jnp.sqrt(sum(jnp.sum(jnp.square({leaf})) for x in jax.tree.leaves(t) if {test}))"
 
 
 def penalty_where(test):
@@ -56,12 +56,16 @@ WRONG = {
                 pairs = jax.tree.map(lambda p, v, g: (p - r * (0.9 * v + g), 0.9 * v + g), p, v, g)
                 return tuple(jax.tree.map(lambda x: x[i], pairs, is_leaf=lambda n: isinstance(n, tuple)) for i in (0, 1))
             """,
-            "tuples and all",
+            "split the pairs with `is_leaf`",
         ),
+        ("def momentum_step(p, v, g, r): return [p, v]", "a list is not a tuple"),
+        ("def momentum_step(p, v, g, r): return p", "tuples and all"),
     ],
     "global_norm": [
         (norm_where("True"), "counted every leaf"),
         (norm_where("not jnp.issubdtype(jnp.result_type(x), jnp.integer)"), "counted the booleans"),
+        (norm_where("jnp.result_type(x) not in (jnp.int32, jnp.bool_)"), "unsigned integers"),
+        (norm_where("jnp.issubdtype(jnp.result_type(x), jnp.floating)", leaf="x"), "float16 ends at"),
         (norm_where("np.issubdtype(jnp.result_type(x), np.floating)"), "left out the bfloat16"),
         (norm_where("jnp.result_type(x) == jnp.result_type(float)"), "half-precision"),
         (norm_where("jnp.issubdtype(x.dtype, jnp.floating)"), "can be a Python number"),
@@ -102,6 +106,8 @@ WRONG = {
     "weight_penalty": [
         (penalty_where("True"), "counted every leaf"),
         (penalty_where("'w' in jax.tree_util.keystr(p)"), "only contain a w"),
+        (penalty_where("p and p[-1] != jax.tree_util.DictKey('b')"), "left out only the biases"),
+        (penalty_where("jax.tree_util.keystr(p[-1:], simple=True) == 'w'"), "named tuple's field"),
         (penalty_where("jax.tree_util.DictKey('w') in p"), "anywhere in their path"),
         (penalty_where("p[0].key == 'w'"), "at the top"),
         (penalty_where("p[-1].key == 'w'"), "Only a `DictKey`"),
@@ -122,6 +128,7 @@ WRONG = {
             "and no values",
         ),
         (registered("list(b.values())"), "Flattening raised"),
+        (registered("(jax.tree.leaves(list(b.values())), tuple(b))"), "one level only"),
     ],
     "nesting_depth": [
         (
@@ -147,11 +154,17 @@ WRONG = {
             """,
             "a registered class",
         ),
+        (
+            NX
+            + "def nesting_depth(t): return 1 + max(map(nesting_depth, jax.tree_util.flatten_one_level(t)[0])) if is_container(t) else 0",
+            "`default=`",
+        ),
     ],
     "take_member": [
         ("def take_member(b, axes, i): return jax.tree.map(lambda x: x[i], b)", "indexed a shared leaf"),
         (member("x if a is None else x[i]"), "always indexed axis 0"),
         (member("jnp.take(x, i, a) if a else x"), "0 is false"),
+        (member("x if a is None else jnp.swapaxes(x, a, 0)[i]"), "reorders the others"),
         (
             f"def take_member(b, axes, i): return jax.tree.map(lambda a, x: x if a is None else jnp.take(x, i, a), axes, b, {IS_NONE})",
             "arrives unopened",

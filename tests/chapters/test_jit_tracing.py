@@ -53,6 +53,17 @@ def test_padding_works_under_transformations():
     np.testing.assert_allclose(jax.grad(lambda row: (pad_to_bucket(row)[0] ** 2).sum())(rows[0]), [2, 4, 6])
 
 
+def test_a_list_of_tracers_or_a_traced_fill_is_padded():
+    assert jax.jit(pad_to_bucket)([1.0, 2.0, 3.0])[0].tolist() == [1, 2, 3, 0]
+    assert jax.jit(lambda fill: pad_to_bucket(np.ones(3), fill=fill))(2.0)[0].tolist() == [1, 1, 1, 2]
+
+
+@pytest.mark.parametrize("dtype", [np.float16, jnp.bfloat16, np.complex64])
+@pytest.mark.parametrize("fill", [0.1, -np.inf])
+def test_a_float_fill_may_be_rounded_or_infinite(dtype, fill):
+    assert pad_to_bucket(np.ones(3, dtype), fill=fill)[0][-1] == dtype(fill)
+
+
 @pytest.mark.parametrize(
     ("call", "error", "cause"),
     [
@@ -65,6 +76,8 @@ def test_padding_works_under_transformations():
         (lambda: pad_to_bucket([1.0], fill=[0, 0]), ValueError, "single number"),
         (lambda: pad_to_bucket([1, 2, 3], fill=np.nan), ValueError, "cannot hold"),
         (lambda: pad_to_bucket(np.ones(3, np.uint8), fill=-1), ValueError, "cannot hold"),
+        (lambda: pad_to_bucket(np.ones(3, np.float16), fill=1e9), ValueError, "cannot hold"),
+        (lambda: pad_to_bucket(np.ones(3), fill=None), ValueError, "cannot hold"),
     ],
 )
 def test_bad_input_is_named(call, error, cause):

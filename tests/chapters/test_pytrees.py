@@ -163,6 +163,13 @@ def test_a_leaf_has_no_level_to_open(operation, leaf):
         operation(leaf, 0, lambda child, acc: (child, acc))
 
 
+@pytest.mark.parametrize("operation", [traverse, reduce, map_reduce, reduce_leaves, map_leaves])
+def test_the_function_must_come_last(operation):
+    args = (abs, [1]) if operation is map_leaves else (max, [1], 0)
+    with pytest.raises(TypeError, match="the function last"):
+        operation(*args)
+
+
 @pytest.mark.parametrize("result", [np.ones(2), [1, 2], (1, 2, 3), None], ids=repr)
 @pytest.mark.parametrize(("operation", "tree"), [(traverse, [1]), (map_reduce, [[1]]), (map_reduce, 1)])
 def test_the_function_must_return_a_pair(operation, tree, result):
