@@ -42,12 +42,17 @@ class PackedRows:
 
 def pack(matrix: scipy.sparse.csr_array) -> PackedRows:
     """The strips of a CSR matrix, at the width that makes the least work."""
+    dtype = jax.dtypes.canonicalize_dtype(int if matrix.dtype == bool else matrix.dtype)
+    if dtype.kind in "iu" and not np.array_equal(matrix.data.astype(dtype), matrix.data):
+        raise ValueError(
+            f"Some entries do not fit in {dtype}, which JAX would use. Convert the matrix to floats."
+        )
     lengths = np.diff(matrix.indptr).astype(np.int64)
     width = min(_WIDTHS, key=lambda width: (width + _SCATTER_COST) * np.ceil(lengths / width).sum())
     strips = -(-lengths // width)
     first_slots = width * (np.cumsum(strips) - strips)
     slots = np.arange(matrix.nnz) + np.repeat(first_slots - matrix.indptr[:-1], lengths)
-    data = np.zeros((strips.sum(), width), matrix.dtype)
+    data = np.zeros((strips.sum(), width), dtype)
     columns = np.full(data.shape, matrix.shape[1], np.int32)
     data.reshape(-1)[slots], columns.reshape(-1)[slots] = matrix.data, matrix.indices
     rows = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), strips)

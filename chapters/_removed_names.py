@@ -122,6 +122,8 @@ def find_replacement(name: str) -> Removal:
 
     >>> find_replacement("jax.ops.index_add").after, find_replacement("x.device()").after
     ('x.at[0].add(5.0)', 'x.device')
+    >>> find_replacement("a_max").after
+    'jnp.clip(x, min=0, max=1)'
     """
     if not isinstance(name, str):
         raise TypeError(f"Expected a name as a string, such as 'jax.tree_map', got {type(name).__name__}.")
@@ -130,7 +132,13 @@ def find_replacement(name: str) -> Removal:
     for old, row in table.items():
         inside_it = wanted.startswith(f"{old}.")
         on_an_array = old.startswith("jax.Array.") and re.fullmatch(rf"\w*\.{old.split('.')[-1]}", wanted)
-        if f".{old}".endswith(f".{wanted}") or inside_it or (on_an_array and not wanted.startswith("jax.")):
+        a_keyword = wanted in re.findall(r"\w+", row.name.partition("(")[2])
+        if (
+            f".{old}".endswith(f".{wanted}")
+            or inside_it
+            or a_keyword
+            or (on_an_array and not wanted.startswith("jax."))
+        ):
             return row
     if _is_in_jax(wanted):
         raise ValueError(f"{name!r} is not in the table of removed names: the installed JAX still has it.")

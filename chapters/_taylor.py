@@ -20,6 +20,14 @@ from jax.extend.core import Literal, jaxprs_in_params
 
 Function = Callable[[jax.Array], Any]
 
+
+def _tanh(u: jax.Array) -> jax.Array:
+    """By the addition formula, around the present value, so that nothing overflows or cancels."""
+    here = lax.stop_gradient(u)
+    base, change = lax.tanh(here), lax.sinh(u - here) / lax.cosh(u - here)
+    return (base + change) / (1 + base * change)
+
+
 # Nothing here chooses or drops entries. `where` and indexing do, and then the NaN slope of an unused
 # entry spoils reverse mode but not Taylor mode, or the other way about.
 _TRUSTED = frozenset(
@@ -33,7 +41,7 @@ _FORMULAS: dict[str, Function] = {
     "expm1": lambda u: lax.exp(u) - 1,
     "log1p": lambda u: lax.log(1 + u),
     "tan": lambda u: lax.sin(u) / lax.cos(u),
-    "tanh": lambda u: 2 * lax.logistic(2 * u) - 1,
+    "tanh": _tanh,
 }
 
 

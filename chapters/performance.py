@@ -63,15 +63,18 @@ def race(
     rounds: int = 3,
     budget: float = 0.3,
     rtol: float = 1e-4,
-    atol: float = 1e-4,
+    atol: float | None = None,
 ) -> dict[str, Timing]:
     """Time functions of no arguments that do the same job, once it is sure that their results agree.
 
     Each result is an array or a pytree of them, and is compared with the first entrant's. A difference
-    is a ValueError. The entrants then take turns, for about `budget` seconds each over all the `rounds`,
-    so that a busy moment on the machine does not fall on only one. Each turn has at least four calls.
+    is a ValueError. Floats are compared as by `np.isclose`, where `atol` is by default `rtol` times the
+    array's mean magnitude, so that small results are checked as well as large ones.
 
-    >>> x = np.arange(1000.0)
+    The entrants then take turns, for about `budget` seconds each over all the `rounds`, so that a busy
+    moment on the machine does not fall on only one. Each turn has at least four calls.
+
+    >>> x = np.arange(10.0)
     >>> list(race({"square": lambda: x**2, "product": lambda: x * x}, budget=0.01))
     ['square', 'product']
     >>> race({"square": lambda: x**2, "double": lambda: 2 * x})
@@ -86,10 +89,10 @@ def race(
             raise TypeError(f"{name!r} is not a function. Write `lambda: f(x)`, and not `f(x)`.")
         result, first, compilation = time_first_call(entrant)
         firsts[name] = first, compilation
-        expected = expected or (
-            name,
-            jax.tree.map(np.array, result),
-        )  # A copy: a later entrant may overwrite it.
+        if not jax.tree.leaves(result):
+            raise ValueError(f"{name!r} returns nothing to compare. Return its result.")
+        # A copy, since a later entrant may overwrite it.
+        expected = expected or (name, jax.tree.map(np.array, result))
         if difference := _difference(result, expected[1], rtol, atol):
             raise ValueError(f"{name!r} does not agree with {expected[0]!r}: {difference}.")
     turns: dict[str, list[Timing]] = {name: [] for name in entrants}
@@ -106,17 +109,17 @@ def race(
     }
 
 
-def _difference(result: Any, expected: Any, rtol: float, atol: float) -> str:
+def _difference(result: Any, expected: Any, rtol: float, atol: float | None) -> str:
     found, wanted = jax.tree.leaves(result), jax.tree.leaves(expected)
-    if not found:
-        return "it returns nothing to compare"
     if len(found) != len(wanted):
         return f"it returns {len(found)} arrays, not {len(wanted)}"
     for actual, target in zip(map(np.asarray, found), wanted, strict=True):
         if actual.shape != target.shape:
             return f"it gives shape {actual.shape}, not {target.shape}"
         exact = actual.dtype.kind in "biu" and target.dtype.kind in "biu"
-        close = actual == target if exact else np.isclose(actual, target, rtol, atol, equal_nan=True)
+        finite = np.abs(target[np.isfinite(target)])
+        slack = rtol * finite.sum(dtype=float) / max(finite.size, 1) if atol is None else atol
+        close = actual == target if exact else np.isclose(actual, target, rtol, slack, equal_nan=True)
         if not close.all():
             index = np.unravel_index(np.argmin(close), close.shape)
             place = f"at {list(map(int, index))} " if index else ""

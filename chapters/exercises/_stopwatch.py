@@ -54,7 +54,9 @@ def judge_stopwatch(answer: Any, rng: np.random.Generator) -> None:
     usual = float(rng.integers(2, 6))
     _test_run(answer, [usual + 2, usual, usual + 1, 60.0, usual - 1, usual - 0.5], lambda early, late: late)
     _test_run(answer, [9.0, usual], lambda early, late: late)
-    _test_run(answer, [9.0, usual, 1.0, 30.0], lambda early, late: {"count": early, "filtered": [late]})
+    _test_run(
+        answer, [9.0, usual, 1.0, 30.0, usual + 1], lambda early, late: {"count": early, "filtered": [late]}
+    )
 
 
 def _test_run(answer: Any, durations: list[float], wrap: Callable[..., Any]) -> None:
@@ -94,4 +96,6 @@ def _explain(seconds: float, device: _Device, timed: list[float]) -> str:
         )
     if np.isclose(seconds, min(timed)):
         return "That is the fastest call. The task asks for the median."
+    if len(timed) % 2 == 0 and np.isclose(seconds, timed, rtol=1e-4).any():
+        return "The median of an even number of times is the mean of the middle two."
     return "Read `clock()`, and no other clock, before each timed call and after waiting for it."

@@ -194,7 +194,11 @@ def _centre_cases(rng: Rng) -> Iterator[Case]:
     dot[1, 1] = 4
     yield Case(image=dot)
     yield Case(image=rng.uniform(size=(4, 6)) * np.linspace(1, 0, 6) * np.linspace(0.1, 1, 4)[:, None])
-    yield Case(image=rng.uniform(size=(8, 8)) ** 4 / 100)
+    yield Case(
+        image=rng.uniform(size=(8, 8)) ** 4 / 100,
+        think="This picture is faint: its ink adds up to less than 1. Divide by the true total unless that "
+        "is 0.",
+    )
     yield Case(image=np.zeros((2, 3)), think="This picture is blank, so its centre of ink is 0 / 0.")
 
 
@@ -340,6 +344,9 @@ smoothed_loss = Exercise(
             ],
         )
     ],
+    advice={
+        "incompatible shapes": "There need not be ten classes. Take their number from the logits' shape."
+    },
     techniques=[no_loop("rows", lambda n: [floats(n, 5), ints(n), floats()])],
     solution=Solution(
         code="""
@@ -530,7 +537,7 @@ def _joins_a_chain(answer: Any, _: Rng) -> None:
     import optax
 
     chained, gradient = optax.chain(answer(0.5, 0.5), optax.scale(4.0)), jnp.array([3.0, -1.0])
-    updates, _state = chained.update(gradient, chained.init(gradient))
+    updates, _state = chained.update(gradient, chained.init(gradient), gradient)
     require(
         np.allclose(updates, [-2, 2]),
         f"With rate 0.5, the gradient [3, -1] and then `optax.scale(4.0)`, the first update was {updates}, "
@@ -569,8 +576,8 @@ sign_momentum = Exercise(
             call=_feed_gradients,
             shown="sign_momentum(rate, decay)",
             static=["rate", "decay"],
-            think="`update` returns `(updates, state)`, in that order. Each update is −rate × sign(m), where "
-            "m = decay × m + (1 − decay) × g.",
+            think="m starts at 0, and each gradient makes it decay × m + (1 − decay) × g. The update is then "
+            "−rate × sign(m), and `update` returns `(updates, state)`, in that order.",
             mistakes=[
                 Mistake(
                     lambda rate, decay, gradients: _sign_updates(-rate, decay, gradients),
@@ -637,6 +644,11 @@ def _perceptron_cases(rng: Rng) -> Iterator[Case]:
         yield Case(params=params, pixels=np.array([2.0, 1.0]), label=np.array(label))
     params = {"W": np.array([[2.5, -2.5], [2.5, -3.0]]), "b": np.array([-2.5, -3.0])}
     yield Case(params=params, pixels=np.array([1.0, 2.0]), label=np.array(1))
+    yield Case(
+        params={"W": np.array([[5.0, 0.0], [0.0, -4.0]]), "b": np.zeros(2)},
+        pixels=np.array([1.0, 0.0]),
+        label=np.array(0),
+    )
 
 
 perceptron_step = Exercise(

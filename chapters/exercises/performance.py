@@ -20,6 +20,7 @@ from jaxbook.checking import (
     constant_size,
     floats,
     ints,
+    logarithmic_size,
     no_large_intermediate,
     no_loop,
     require,
@@ -55,6 +56,18 @@ def _little_work(rule: str, args: Callable[[], list[Any]], limit: int, direct: s
     return Technique(rule, test)
 
 
+def _few_loops(
+    rule: str, args: Callable[[], list[Any]], most: int, think: str, call: Any = None
+) -> Technique:
+    def test(answer: Any, _: Rng) -> None:
+        used = measure_jaxpr(lambda *xs: call(answer, *xs) if call else answer(*xs), *args()).primitives
+        loops = used["while"] + used["scan"]
+        found = "a sequential loop" if loops == 1 else f"{loops} sequential loops"
+        require(loops <= most, f"The values are right, but the program has {found}.", advice=think)
+
+    return Technique(rule, test)
+
+
 seconds_per_call = Exercise(
     "seconds_per_call",
     level=1,
@@ -63,7 +76,7 @@ seconds_per_call = Exercise(
         over: the median of `repeats` calls, each timed until its result is ready. The result may be a
         pytree, and `x` may still be on its way. Read the time from `clock()`, as you would from
         `time.perf_counter()`. The check passes in a simulated clock and device, so a busy machine cannot
-        fail you.
+        fail you. Its arrays can only be waited for.
     """,
     starter="""
         def seconds_per_call(fn, x, repeats, clock):
@@ -268,8 +281,15 @@ filter_grid = Exercise(
         )
     ],
     techniques=[
-        no_loop("rows of the grid", lambda m: [floats(m, 5), floats(2, 2)]),
-        no_loop("columns of the grid", lambda n: [floats(5, n), floats(2, 2)]),
+        constant_size("rows of the grid", lambda m: [floats(m, 5), floats(2, 2)]),
+        constant_size("columns of the grid", lambda n: [floats(5, n), floats(2, 2)]),
+        _few_loops(
+            "It has no sequential JAX loop.",
+            lambda: [floats(300, 200), floats(3, 3)],
+            0,
+            "Each step of a compiled loop is a pass of its own. A Python loop over the taps is unrolled, "
+            "and fuses.",
+        ),
         Technique("It calls no convolution routine and no FFT.", _test_only_slices),
         no_large_intermediate(
             "an array of all the windows (twice the size of the grid, or more)",
@@ -308,7 +328,11 @@ def _totals(counts: np.ndarray, width: int) -> np.ndarray:
 
 def _totals_cases(rng: Rng) -> Iterator[Case]:
     yield Case(counts=np.array([1, 20, 300, 4000]), width=2)
-    yield Case(counts=rng.integers(1, 9, 4), width=1)
+    yield Case(
+        counts=np.array([2**24, 1, 1, 1]),
+        width=1,
+        think="A window of 1 gives the counts back. Keep them as integers: float32 cannot add 1 to 2²⁴.",
+    )
     yield Case(counts=rng.integers(1, 9, 4), width=9, think="This window is longer than the whole record.")
     yield Case(counts=rng.integers(0, 50, 300), width=int(rng.integers(20, 200)))
 
@@ -365,7 +389,8 @@ recent_totals = Exercise(
         "it cannot set the length of a slice, a kernel or a loop. It can be added to an array of positions."
     },
     techniques=[
-        no_loop("seconds", lambda n: [ints(n), ints()], think=_REUSE),
+        logarithmic_size("seconds", lambda n: [ints(n), ints()], think=_REUSE),
+        _few_loops("It has no sequential JAX loop.", lambda: [ints(1000), ints()], 0, _REUSE),
         _little_work(
             "No operation does work that grows as n × n.",
             lambda: [ints(100_000), ints()],
@@ -399,7 +424,21 @@ recent_totals = Exercise(
 def _echo_cases(rng: Rng) -> Iterator[Case]:
     yield Case(signal=np.array([0.0, 1, 2, 3, 5]), kernel=np.array([1.0, 10.0]))
     yield Case(signal=rng.normal(size=6), kernel=rng.normal(size=6))
+    yield Case(
+        signal=np.array([1.0, -2.0, 3.0]),
+        kernel=np.array([2.0]),
+        think="With one tap, every position counts.",
+    )
     yield Case(signal=rng.normal(size=301), kernel=rng.normal(size=120))
+
+
+def _test_real(answer: Any, _: Rng) -> None:
+    dtype = jax.eval_shape(lambda *xs: answer(*xs), floats(5), floats(2)).dtype
+    require(
+        dtype.kind != "c",
+        f"The values are right, but they have the dtype {dtype}.",
+        advice="`ifft` returns complex numbers. Take `.real`, or use `rfft` and `irfft`.",
+    )
 
 
 _TRANSFORM = "A Fourier transform turns all those sums of products into one product for each frequency."
@@ -410,9 +449,9 @@ long_correlation = Exercise(
     task="""
         Return the sliding dot products of `signal` (n,) with `kernel` (k,), unflipped: n − k + 1 real
         numbers, where 1 ≤ k ≤ n. Use Fourier transforms from `jnp.fft`, and this fact. Pad the kernel with
-        zeros to length n. Multiply the signal's transform by the complex conjugate of the kernel's, and
-        transform back. You get the sliding dot products at all n positions, where a window that runs off
-        the end wraps round to the start.
+        zeros to length n. Multiply the signal's transform by the complex conjugate (`.conj()`) of the
+        kernel's, and transform back. You get the sliding dot products at all n positions, where a window
+        that runs off the end wraps round to the start.
     """,
     starter="""
         def long_correlation(signal, kernel):
@@ -434,11 +473,18 @@ long_correlation = Exercise(
             "transform "
             "(`irfft` guesses an even one unless you tell it), and which positions you keep.",
             mistakes=[
-                Mistake(lambda signal, kernel: np.convolve(signal, kernel, "valid"), "The kernel is flipped.")
+                Mistake(
+                    lambda signal, kernel: np.abs(np.correlate(signal, kernel)),
+                    "You took the absolute value, which loses the sign.",
+                ),
+                Mistake(
+                    lambda signal, kernel: np.convolve(signal, kernel, "valid"), "The kernel is flipped."
+                ),
             ],
         )
     ],
     techniques=[
+        Technique("The result has a real dtype.", _test_real),
         no_loop("taps", lambda k: [floats(2 * k), floats(k)], think=_TRANSFORM),
         _little_work(
             "No operation does work that grows as n × k.",
@@ -668,6 +714,13 @@ search_blocks = Exercise(
     techniques=[
         constant_size("blocks", lambda n: [floats(n, 4), floats()], call=_search),
         constant_size("samples in a block", lambda n: [floats(3, n), floats()], call=_search),
+        _few_loops(
+            "Its only loop is over the blocks.",
+            lambda: [floats(9, 100), floats()],
+            1,
+            "Compare a whole block with the limit at once, and let `argmax` find the first True.",
+            call=_search,
+        ),
         Technique("It reads no block after the one that has the answer.", _test_stops_early),
     ],
     solution=Solution(

@@ -14,7 +14,6 @@ import numpy as np
 
 from ..errors import summarise_error
 
-
 # A first sentence that ends in one of these says too little: the details are in the next few.
 _DETAILS_FOLLOW = {":": 3, "key path": 2, "but they differ.": 4}
 

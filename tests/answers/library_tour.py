@@ -78,9 +78,13 @@ WRONG = {
         (CENTRE.format("shift_image(image, offset + 0.5)"), "half a pixel"),
         (CENTRE.format("shift_image(image, offset.round())"), "whole pixels"),
         (CENTRE.format("shift_image(image, (size - 1) / 2 - moments / ink)"), "0 / 0"),
-        (CENTRE.format("shift_image(image, (size - 1) / 2 - moments / jnp.maximum(ink, 1))"), "middle minus"),
+        (CENTRE.format("shift_image(image, (size - 1) / 2 - moments / jnp.maximum(ink, 1))"), "is faint"),
     ],
     "smoothed_loss": [
+        (
+            "def smoothed_loss(z, y, d): return -(((1 - d) * jax.nn.one_hot(y, 10) + d / 10) * jax.nn.log_softmax(z)).sum(1).mean()",
+            "need not be ten",
+        ),
         (
             SMOOTHED.format("-(targets * jnp.log(jax.nn.softmax(logits))).sum(1).mean()"),
             "Stay with logarithms",
@@ -122,6 +126,15 @@ WRONG = {
         (SIGN.format("signs(new), new").replace("optax.GradientTransformation", ""), "Return `optax."),
     ],
     "perceptron_step": [
+        (
+            """
+            def perceptron_step(p, x, label):
+                guess = jnp.argmax(p['W'] @ x + p['b'])
+                s = jnp.zeros_like(p['b']).at[label].add(1).at[guess].add(-1)
+                return jax.tree.map(lambda old, d: jnp.where(guess == label, old, (old + d).clip(-3, 3)), p, {'W': jnp.outer(s, x), 'b': s})
+            """,
+            "returned 5, expected 3",
+        ),
         (PERCEPTRON.format("set", "jnp.clip(p + d, -3, 3)"), "should cancel"),
         (PERCEPTRON.format("add", "p + d"), "not been clipped"),
         (PERCEPTRON.format("add", "jnp.clip(p + d, a_min=-3, a_max=3)"), "table of removed names"),
@@ -150,7 +163,18 @@ RIGHT = {
         + SMOOTHED.format("optax.softmax_cross_entropy(logits, optax.smooth_labels(hot, doubt)).mean()")
     ],
     "sign_momentum": [
-        "import optax\ndef sign_momentum(rate, decay): return optax.chain(optax.trace(decay), optax.sign_sgd(rate))",
+        """
+        import optax
+
+        def sign_momentum(r, d):
+            return optax.lion(r, d, d, weight_decay=0.0)
+        """,
+        """
+        import optax
+
+        def sign_momentum(rate, decay):
+            return optax.chain(optax.trace(decay), optax.sign_sgd(rate))
+        """,
         SIGN.format("signs(new), new").replace("params=None", "params"),
     ],
 }

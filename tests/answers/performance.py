@@ -40,6 +40,7 @@ SLICES = "g[i : len(g) - len(k) + 1 + i, j : g.shape[1] - k.shape[1] + 1 + j]"
 
 WRONG = {
     "seconds_per_call": [
+        (stopwatch(WAIT, WAIT, "(lambda t: sorted(t)[len(t) // 2])"), "middle two"),
         (stopwatch("pass", WAIT), "includes compilation"),
         (stopwatch(WAIT, "fn(x)"), "returns before its work is done"),
         (stopwatch("fn(x)", WAIT), "warm-up call is still running"),
@@ -55,12 +56,23 @@ WRONG = {
         (BYTES + "def least_traffic(fn, x): return size((x, fn(x)))", "without running anything"),
         ("def least_traffic(fn, x): return x.nbytes + jax.eval_shape(fn, x).nbytes", "no `.nbytes`"),
         (
-            "def least_traffic(fn, x): return 4 * sum(a.size for a in jax.tree.leaves((x, "
-            "jax.eval_shape(fn, x))))",
+            "def least_traffic(fn, x): return 4 * sum(a.size for a in jax.tree.leaves((x, jax.eval_shape(fn, x))))",
             "bytes in its dtype",
         ),
     ],
     "filter_grid": [
+        (
+            """
+            def filter_grid(g, k):
+                shape = (len(g) - len(k) + 1, g.shape[1] - k.shape[1] + 1)
+
+                def add(n, total):
+                    i, j = jnp.divmod(n, k.shape[1])
+                    return total + k[i, j] * jax.lax.dynamic_slice(g, (i, j), shape)
+                return jax.lax.fori_loop(0, k.size, add, jnp.zeros(shape))
+            """,
+            "a pass of its own",
+        ),
         ("def filter_grid(g, k): return jax.scipy.signal.convolve2d(g, k, 'valid')", "flipped"),
         ("def filter_grid(g, k): return jax.scipy.signal.correlate(g, k, 'valid')", "library's convolution"),
         (
@@ -69,12 +81,23 @@ WRONG = {
             "all the windows",
         ),
         (
-            "def filter_grid(g, k):\n h, w = k.shape\n return jnp.array([[(g[i:i+h, j:j+w] * k).sum() for "
-            "j in range(g.shape[1]-w+1)] for i in range(len(g)-h+1)])",
+            """
+            def filter_grid(g, k):
+                h, w = k.shape
+                return jnp.array([[(g[i:i + h, j:j + w] * k).sum() for j in range(g.shape[1] - w + 1)] for i in range(len(g) - h + 1)])
+            """,
             "grows with the number of rows",
         ),
     ],
     "recent_totals": [
+        (
+            """
+            def recent_totals(c, w):
+                t, i = (jnp.cumsum(c * 1.0), jnp.arange(len(c)))
+                return (t - jnp.where(i >= w, t[i - w], 0)).astype(int)
+            """,
+            "Keep them as integers",
+        ),
         (
             "def recent_totals(c, w): return c.cumsum() - c.cumsum()[jnp.arange(len(c)) - w]",
             "counts from the end",
@@ -89,31 +112,43 @@ WRONG = {
             "every window separately",
         ),
         (
-            "def recent_totals(c, w):\n i = jnp.arange(len(c))\n return ((i <= i[:, None]) & (i > i[:, "
-            "None] - w)) @ c",
+            """
+            def recent_totals(c, w):
+                i = jnp.arange(len(c))
+                return ((i <= i[:, None]) & (i > i[:, None] - w)) @ c
+            """,
             "every window separately",
         ),
         (
-            "def recent_totals(c, w): return jax.lax.fori_loop(0, w, lambda s, t: t + "
-            "jnp.where(jnp.arange(len(c)) >= s, jnp.roll(c, s), 0), 0 * c)",
+            "def recent_totals(c, w): return jax.lax.fori_loop(0, w, lambda s, t: t + jnp.where(jnp.arange(len(c)) >= s, jnp.roll(c, s), 0), 0 * c)",
             "sequential loop",
         ),
     ],
     "long_correlation": [
+        (
+            "def long_correlation(s, k): return jnp.fft.ifft(jnp.fft.fft(s) * jnp.fft.fft(k, len(s)).conj()).real[: -len(k) + 1]",
+            "expected (3,)",
+        ),
+        (
+            "def long_correlation(s, k): return jnp.fft.ifft(jnp.fft.fft(s) * jnp.fft.fft(k, len(s)).conj())[: len(s) - len(k) + 1]",
+            "Take `.real`",
+        ),
         ("def long_correlation(s, k): return jnp.correlate(s, k)", "every dot product separately"),
         (
-            "def long_correlation(s, k): return jnp.fft.irfft(jnp.fft.rfft(s) * jnp.fft.rfft(k, len(s)), "
-            "len(s))[len(k) - 1 :]",
+            "def long_correlation(s, k): return jnp.fft.irfft(jnp.fft.rfft(s) * jnp.fft.rfft(k, len(s)), len(s))[len(k) - 1 :]",
             "flipped",
         ),
         (
-            "def long_correlation(s, k): return jnp.fft.irfft(jnp.fft.rfft(s) * jnp.fft.rfft(k, "
-            "len(s)).conj())[: len(s) - len(k) + 1]",
+            "def long_correlation(s, k): return jnp.fft.irfft(jnp.fft.rfft(s) * jnp.fft.rfft(k, len(s)).conj())[: len(s) - len(k) + 1]",
             "guesses an even one",
         ),
         (
-            "from jaxbook.chapters.performance import fast_convolve\ndef long_correlation(s, k): return "
-            "fast_convolve(s[None], k[None])[0]",
+            """
+            from jaxbook.chapters.performance import fast_convolve
+
+            def long_correlation(s, k):
+                return fast_convolve(s[None], k[None])[0]
+            """,
             "number of taps",
         ),
     ],
@@ -122,24 +157,40 @@ WRONG = {
         (hold("0 * samples[0]"), "compared with 0"),
         (hold("samples[0]").replace("> jump", ">= jump"), "more than `jump`"),
         (
-            "def hold_spikes(s, jump):\n for t in range(1, len(s)): s = s.at[t].set(jnp.where(abs(s[t] - "
-            "s[t-1]) > jump, s[t-1], s[t]))\n return s",
+            """
+            def hold_spikes(s, jump):
+                for t in range(1, len(s)):
+                    s = s.at[t].set(jnp.where(abs(s[t] - s[t - 1]) > jump, s[t - 1], s[t]))
+                return s
+            """,
             "grows with the number of time steps",
         ),
     ],
     "search_blocks": [
+        (
+            search(
+                position="i * len(a) + jax.lax.while_loop(lambda t: (t < len(a)) & ~a[t], lambda t: t + 1, 0)"
+            ),
+            "2 sequential loops",
+        ),
         (search(position="a.argmax()"), "within one block"),
         (search(condition="s[1] < 0"), "was stopped after 100 calls"),
         (search(above="read(i) >= limit"), "equals the limit"),
         (search(condition="(s[0] < count - 1) & (s[1] < 0)"), "very last sample"),
         (
-            "def search_blocks(read, count, limit):\n a = jax.vmap(read)(jnp.arange(count)).ravel() > "
-            "limit\n return jnp.where(a.any(), a.argmax(), -1)",
+            """
+            def search_blocks(read, count, limit):
+                a = jax.vmap(read)(jnp.arange(count)).ravel() > limit
+                return jnp.where(a.any(), a.argmax(), -1)
+            """,
             "went on to read block 49",
         ),
         (
-            "def search_blocks(read, count, limit):\n a = jnp.concatenate([read(i) for i in range(count)]) "
-            "> limit\n return jnp.where(a.any(), a.argmax(), -1)",
+            """
+            def search_blocks(read, count, limit):
+                a = jnp.concatenate([read(i) for i in range(count)]) > limit
+                return jnp.where(a.any(), a.argmax(), -1)
+            """,
             "grows with the number of blocks",
         ),
     ],
@@ -154,22 +205,31 @@ RIGHT = {
             "statistics.median",
         )
     ],
-    "filter_grid": [
-        "def filter_grid(g, k):\n shape = (len(g) - len(k) + 1, g.shape[1] - k.shape[1] + 1)\n def add(n, "
-        "total):\n  i, j = jnp.divmod(n, k.shape[1])\n  return total + k[i, j] * jax.lax.dynamic_slice(g, "
-        "(i, j), shape)\n return jax.lax.fori_loop(0, k.size, add, jnp.zeros(shape))"
-    ],
     "recent_totals": [
-        "def recent_totals(c, w):\n t = jnp.cumulative_sum(c, include_initial=True)\n return t[1:] - "
-        "t[jnp.maximum(jnp.arange(1, len(t)) - w, 0)]"
+        """
+        def recent_totals(c, w):
+            t, i = (jax.lax.associative_scan(jnp.add, c), jnp.arange(len(c)))
+            return t - jnp.where(i >= w, t[i - w], 0)
+        """,
+        """
+        def recent_totals(c, w):
+            t = jnp.cumulative_sum(c, include_initial=True)
+            return t[1:] - t[jnp.maximum(jnp.arange(1, len(t)) - w, 0)]
+        """,
     ],
     "long_correlation": [
-        "def long_correlation(s, k):\n n = 1 << len(s).bit_length()\n return jnp.fft.ifft(jnp.fft.fft(s, "
-        "n) * jnp.fft.fft(k, n).conj()).real[: len(s) - len(k) + 1]"
+        """
+        def long_correlation(s, k):
+            n = 1 << len(s).bit_length()
+            return jnp.fft.ifft(jnp.fft.fft(s, n) * jnp.fft.fft(k, n).conj()).real[:len(s) - len(k) + 1]
+        """
     ],
     "search_blocks": [
-        "def search_blocks(read, count, limit):\n i = jax.lax.while_loop(lambda i: (i < count - 1) & "
-        "~(read(i) > limit).any(), lambda i: i + 1, 0)\n a = read(i) > limit\n return jnp.where(a.any(), i "
-        "* a.size + a.argmax(), -1)"
+        """
+        def search_blocks(read, count, limit):
+            i = jax.lax.while_loop(lambda i: (i < count - 1) & ~(read(i) > limit).any(), lambda i: i + 1, 0)
+            a = read(i) > limit
+            return jnp.where(a.any(), i * a.size + a.argmax(), -1)
+        """
     ],
 }

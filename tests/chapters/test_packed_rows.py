@@ -55,6 +55,12 @@ def test_one_long_row_does_not_pad_the_others():
     assert pack_rows(star).data.size <= 2 * star.nnz
 
 
+def test_integers_are_not_wrapped_and_booleans_count_as_one():
+    with pytest.raises(ValueError, match="do not fit in int32"):
+        pack_rows(scipy.sparse.csr_array([[3_000_000_000, 1]]))
+    assert (pack_rows(scipy.sparse.csr_array(A > 0)) @ np.ones(4, bool)).tolist() == [2, 0, 3]
+
+
 def test_bad_input_is_named():
     matrix = BCOO.fromdense(A)
     with pytest.raises(ValueError, match=r"shape \(3, 4\) multiplies a vector \(4,\).*got shape \(3,\)"):

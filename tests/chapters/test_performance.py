@@ -84,6 +84,7 @@ def test_compilation_is_kept_apart_and_recompiling_is_noticed():
     [
         (np.ones(3), np.ones((3, 1)), r"shape \(3, 1\), not \(3,\)"),
         (1.0, np.nan, "it gives nan, not 1.0"),
+        (1e-6, -5e-5, "it gives -5e-05"),
         (10**6, 10**6 + 1, "it gives 1000001"),
         ((1.0, 2.0), 1.0, "1 arrays, not 2"),
         (None, None, "returns nothing"),

@@ -118,6 +118,11 @@ def test_values_near_zero_keep_their_digits(f):
     np.testing.assert_allclose(derivatives(lambda x: f(x) ** 2, 1e-6, 4)[:2], [1e-12, 2e-6], rtol=1e-5)
 
 
+def test_tanh_keeps_its_digits_near_zero_and_is_flat_far_away():
+    np.testing.assert_allclose(derivatives(jnp.tanh, 1e-8, 4), [1e-8, 1, -2e-8, -2, 16e-8], rtol=1e-5)
+    assert derivatives(jnp.tanh, 200.0, 4).tolist() == [1, 0, 0, 0, 0]
+
+
 def test_order_eight_agrees_with_cauchys_integral_in_a_small_program():
     z = 0.5 + 0.5 * np.exp(2j * np.pi * np.arange(64) / 64)
     coefficients = np.fft.fft(np.exp(np.sin(z)) / (1 + z**2)).real / 64
