@@ -328,11 +328,6 @@ def _bare_norm_cases(_: Rng) -> Iterator[Case]:
     trees: list[Any] = [{"steps": np.array(7)}, {"a": None, "b": []}]
     for tree in trees:
         yield _Case(tree=tree, think="This tree has no float leaf, so its norm is 0.")
-    half = jnp.array([300, 400], jnp.float16)
-    yield _Case(
-        tree=Arg([half], [np.asarray(half)]),
-        think="float16 ends at 65,504, too low for these squares. Convert to float32 before you square.",
-    )
 
 
 _NORM_MISTAKES = [
@@ -372,7 +367,7 @@ global_norm = Exercise(
         One number for the size of a whole gradient shows when training is blowing up. Return the Euclidean
         norm over all the float leaves of any pytree: the root of the sum of the squares of all their entries.
         Floats of every precision count, and so do Python floats. Integer and boolean leaves do not. If there
-        is no float leaf, return 0. Do the arithmetic in at least float32, which you may assume is enough.
+        is no float leaf, return 0. You may assume that each leaf's own dtype is enough for the arithmetic.
     """,
     starter="""
         def global_norm(tree):

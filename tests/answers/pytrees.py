@@ -1,12 +1,12 @@
 IS_NONE = "is_leaf=lambda n: n is None"
-FLOATS = "def floats(t): return [jnp.asarray(x, float) for x in jax.tree.leaves(t) if jnp.issubdtype(jnp.result_type(x), jnp.floating)]\n"
+FLOATS = "def floats(t): return [jnp.asarray(x) for x in jax.tree.leaves(t) if jnp.issubdtype(jnp.result_type(x), jnp.floating)]\n"
 VELOCITY = "def faster(v, g): return jax.tree.map(lambda v, g: 0.9 * v + g, v, g)\n"
 NX = "from jaxbook.chapters.pytrees import is_container, reduce, traverse\n"
 BOOK = "class Logbook(dict):\n    def latest(self): return list(self.values())[-1]\n"
 
 
-def norm_where(test, leaf="jnp.asarray(x, float)"):
-    return f"def global_norm(t): return jnp.sqrt(sum(jnp.sum(jnp.square({leaf})) for x in jax.tree.leaves(t) if {test}))"
+def norm_where(test):
+    return f"def global_norm(t): return jnp.sqrt(sum(jnp.sum(jnp.square(x)) for x in jax.tree.leaves(t) if {test}))"
 
 
 def penalty_where(test):
@@ -65,7 +65,6 @@ WRONG = {
         (norm_where("True"), "counted every leaf"),
         (norm_where("not jnp.issubdtype(jnp.result_type(x), jnp.integer)"), "counted the booleans"),
         (norm_where("jnp.result_type(x) not in (jnp.int32, jnp.bool_)"), "unsigned integers"),
-        (norm_where("jnp.issubdtype(jnp.result_type(x), jnp.floating)", leaf="x"), "float16 ends at"),
         (norm_where("np.issubdtype(jnp.result_type(x), np.floating)"), "left out the bfloat16"),
         (norm_where("jnp.result_type(x) == jnp.result_type(float)"), "half-precision"),
         (norm_where("jnp.issubdtype(x.dtype, jnp.floating)"), "can be a Python number"),
