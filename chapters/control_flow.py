@@ -28,7 +28,7 @@ def gradient_descent(x0: Any, steps: ArrayLike, rate: ArrayLike, f: Callable[[An
 
     Under `jit`, `f` must be static, and `steps` may be traced; a negative traced count takes no step.
     Forward mode always works. Reverse mode needs a count that is not traced, and otherwise JAX raises
-    a ValueError.
+    a ValueError. Outside `jit`, every call compiles its loop afresh.
 
     >>> round(float(jax.jit(gradient_descent)(0.0, 30, 0.3)), 4)
     1.0
@@ -66,7 +66,7 @@ def bounded_while_loop(
     It always ends, and reverse mode works on it. To learn whether it was cut short, call `keep_going`
     on the result. `max_steps` is static, and is best kept small: reverse mode reserves memory for
     that many steps, and under `vmap` they are all computed. The derivative is that of the steps
-    taken, with their number held fixed.
+    taken, with their number held fixed. Outside `jit`, every call compiles its loop afresh.
 
     >>> def halve_until_small(x):
     ...     return bounded_while_loop(lambda x: x > 1, lambda x: x / 2, x, max_steps=10)

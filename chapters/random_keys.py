@@ -31,7 +31,9 @@ def monte_carlo(
     `simulate` returns a number, an array or a pytree of them; the mean of a boolean is a probability.
     Only `batch_size` trials are held at once, under `grad` too. Trial i gets `fold_in(key, i)`, so
     `batch_size` changes only the rounding, and a larger `n` extends a smaller one. Do not use `key`
-    again. Under `jit`, `n` and `batch_size` are static.
+    again. Under `jit`, `n` and `batch_size` are static. Outside `jit`, every call compiles its loop
+    afresh. The squared deviations are summed in JAX's default float type, so in float32 a spread
+    beyond about 10¹⁹ / √n gives an infinite standard error.
 
     >>> chance = monte_carlo(lambda key: jax.random.uniform(key) < 0.25, jax.random.key(0), 30_000)
     >>> print(f"{chance.mean:.2f} ± {chance.standard_error:.4f}")
@@ -61,7 +63,7 @@ def monte_carlo(
     zeros = [jnp.zeros(leaf.shape, jnp.result_type(float)) for leaf in outline]
     moments, _ = jax.lax.scan(add_batch, [(zero, zero) for zero in zeros], jnp.arange(0, n, size))
     means = [mean for mean, _ in moments]
-    errors = [jnp.sqrt(squares / (n - 1) / n) for _, squares in moments]
+    errors = [_root(squares / (n - 1) / n) for _, squares in moments]
     return Estimate(jax.tree.unflatten(structure, means), jax.tree.unflatten(structure, errors))
 
 
@@ -93,7 +95,14 @@ def _merge(
     batch_mean = jnp.where(real, batch, 0).sum(axis=0) / count
     batch_squares = jnp.sum(jnp.where(real, batch - batch_mean, 0) ** 2, axis=0)
     shift, weight = batch_mean - mean, count / (done + count)
-    return mean + shift * weight, squares + batch_squares + shift * done * weight * shift
+    # An infinite mean would otherwise be subtracted from itself, and become NaN.
+    merged = jnp.where(jnp.isinf(mean), mean + batch_mean, mean + shift * weight)
+    return merged, squares + batch_squares + shift * done * weight * shift
+
+
+def _root(x: jax.Array) -> jax.Array:
+    """√x, with slope 0 at 0. An infinite slope would put NaN in the gradient of every other result."""
+    return jnp.where(x == 0, 0, jnp.sqrt(jnp.where(x == 0, 1, x)))
 
 
 def _require_one_key(key: Any) -> None:

@@ -29,6 +29,10 @@ RULE = (
     "never by its digits."
 )
 
+ONE_USE = "No key is used in more than one of the three ways: to draw, to split, or to fold numbers into."
+
+_USES = {"random_bits": "draws from", "random_split": "splits", "random_fold_in": "folds a number into"}
+
 _USE_THE_KEY = "Make every draw with `jax.random`, from `key` or from keys derived from it."
 
 ADVICE = {
@@ -127,6 +131,38 @@ class Experiment:
         with self._blame(inputs):
             return measure_jaxpr(self._call, self._key, inputs).largest
 
+    def require_one_use(self, **inputs: Any) -> None:
+        """Enforce `ONE_USE` wherever one variable of the traced program shows that it is broken.
+
+        JAX's reuse checker would refuse right answers, such as one that takes `keys[t]` in a loop.
+        """
+        try:
+            with jax.disable_jit():  # Opens up calls and loops, so that a key stays one variable.
+                program = jax.make_jaxpr(lambda *args: self._call(*args))(self._key, inputs)
+        except Exception:  # Some right loops work only when compiled, such as a `scan` of no steps.
+            return
+        first_use: dict[Any, str] = {}
+        for equation in program.eqns:
+            if use := _USES.get(equation.primitive.name):
+                earlier = first_use.setdefault(id(equation.invars[0]), use)
+                require(
+                    use == earlier,
+                    f"The statistics are right, but {self._subject} {earlier} a key and then {use} that "
+                    "same key.",
+                    advice="Whether that does harm depends on how the samplers and `split` are written. "
+                    "Split first, and give each child one job. A key that a loop carries to its next step "
+                    "has that job already.",
+                )
+
+    def explore(self, **batches: np.ndarray) -> np.ndarray:
+        """The results for each row of the inputs, with a last axis for two keys that `run` never uses.
+
+        A test that is chosen by looking at these therefore keeps its chance of a false alarm.
+        """
+        with self._blame({name: batch[0] for name, batch in batches.items()}):
+            compiled = self._jit(in_axes=(None, 0))
+            return np.stack([compiled(np.array([1, i], np.uint32), batches) for i in (0, 1)], axis=-1)
+
     def run(self, **inputs: Any) -> Sample:
         """The results. The first run also requires that the key, and nothing else, makes them vary."""
         with self._blame(inputs):
@@ -143,10 +179,10 @@ class Experiment:
             self._require_varies(sample, inputs)
         return sample
 
-    def _jit(self) -> Any:
+    def _jit(self, in_axes: tuple[int | None, int | None] = (0, None)) -> Any:
         # The random generator's code is slow to optimise, and this program runs only once or twice.
         options = {"xla_backend_optimization_level": 0}
-        each = jax.vmap(lambda words, inputs: self._call(_wrap(words), inputs), in_axes=(0, None))
+        each = jax.vmap(lambda words, inputs: self._call(_wrap(words), inputs), in_axes=in_axes)
         return jax.jit(each, compiler_options=options)
 
     def _sample(self, compiled: Any, inputs: dict[str, Any]) -> Sample:
@@ -209,11 +245,16 @@ class Draw:
 
 
 def require_draws(
-    sample: Sample, draws: Sequence[Draw], think: str, related: Callable[[int, int], str] | None = None
+    sample: Sample,
+    draws: Sequence[Draw],
+    think: str,
+    related: Callable[[int, int], str] | None = None,
+    narrow: Callable[[int, int], Sample] | None = None,
 ) -> None:
     """Each draw must follow its distribution. Given `related`, every pair must also be independent.
 
     `think` is true of any wrong distribution. `related(i, j)` advises on draws i and j, where i < j.
+    `narrow(i, j)` is a smaller sample to show for those two.
     """
     for draw in draws:
         if misfit := _misfit(draw):
@@ -232,7 +273,7 @@ def require_draws(
         i, j, evidence = dependence
         raise Failure(
             f"In {sample.subject}, {draws[i].name} and {draws[j].name} are not independent. {evidence}",
-            sample.example(),
+            (narrow(i, j) if narrow else sample).example(),
             advice=related(i, j),
         )
 
@@ -266,7 +307,10 @@ def _misfit(draw: Draw) -> tuple[str, int] | None:
     if not surprising(counts, total, chances).any():
         return None
     worst = int(np.argmax(abs(counts - total * chances) / np.sqrt(chances * (1 - chances))))
-    complaint = f"was {names[worst]} {_how_often(counts[worst], total, chances[worst])}."
+    complaint = (
+        f"was {names[worst]} for {counts[worst]:,} of {total:,} keys, "
+        f"expected about {total * chances[worst]:,.0f}."
+    )
     if not hasattr(distribution, "pmf"):
         kept = values[~stray]
         complaint += (
@@ -299,9 +343,6 @@ def _dependence(draws: Sequence[Draw]) -> tuple[int, int, str] | None:
             f"They moved in step: over {total:,} keys their rank correlation was {ranks:.2f}, expected 0.",
         )
     name = [text for each in names for text in each]
-    event = f"The first was {name[left[at]]} and the second {name[right[at]]}"
-    return i, j, f"{event} {_how_often(counts[at], total, both[at])}."
-
-
-def _how_often(count: int, total: int, chance: float) -> str:
-    return f"for {count:,} of {total:,} keys, expected about {total * chance:,.0f}"
+    event = f"{draws[i].name} was {name[left[at]]} while {draws[j].name} was {name[right[at]]}"
+    expected = f"Independent draws would do that about {total * both[at]:,.0f} times."
+    return i, j, f"For {counts[at]:,} of {total:,} keys, {event}. {expected}"

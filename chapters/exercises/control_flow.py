@@ -47,7 +47,7 @@ def _reading_cases(rng: Rng) -> Iterator[Case]:
         "a NaN is not equal to anything, even to itself.",
     )
     yield Case(reading=np.float64(0), estimate=mean, history=history)
-    yield Case(reading=np.float64(-3), estimate=mean, history=rng.normal(size=5))
+    yield Case(reading=np.float64("-inf"), estimate=mean, history=rng.normal(size=5))
 
 
 def _estimates_lazily(answer: Any, _: Rng) -> None:
@@ -131,7 +131,7 @@ def _outputs(modes: np.ndarray, insides: np.ndarray) -> np.ndarray:
 
 def _output_cases(rng: Rng) -> Iterator[Case]:
     yield Case(modes=np.array([0, 1, 2]), insides=np.array([2.0, 17.5, 25.0]))
-    yield Case(modes=np.array([1, 0, 0, 1]), insides=np.array([23.0, 5.0, 4.5, 3.0]))
+    yield Case(modes=np.array([1, 0, 0, 1]), insides=np.array([23.0, 5.0, 4.5, -3.0]))
     yield Case(modes=np.array([3, -1, 2, 7, -2]), insides=np.array([2.0, 2.0, 2.0, 15.0, 1.0]))
     yield Case(modes=rng.integers(-4, 6, 40), insides=rng.uniform(-5, 25, 40))
 
@@ -214,7 +214,11 @@ def _burns(burning: np.ndarray) -> list[int]:
 def _burn_cases(rng: Rng) -> Iterator[Case]:
     for pattern in ("1011100110", "0110111111", "0000000000", "1111111111", "1110100011"):
         yield Case(burning=np.array([digit == "1" for digit in pattern]))
-    yield Case(burning=rng.random(60) < 0.8)
+    yield Case(
+        burning=np.insert(rng.random(60) < 0.8, 30, np.ones(260, bool)),
+        think="The longest run is in the middle of this array. A run can have any length, even one that is "
+        "too large for an 8-bit integer.",
+    )
 
 
 longest_burn = Exercise(
@@ -453,6 +457,10 @@ relay_states = Exercise(
     advice={
         r"(?s)carry input.*bool\[1\].*bool\[2\]": "The carry gets longer in each step, but it must keep its "
         "shape. Carry only the latest state, and return it as the step's output too.",
+        r"returned shape \(4,\), expected \(5,\)": "One state is missing. The outputs of `scan` do not "
+        "include the starting carry, so they need no `[1:]`.",
+        r"returned shape \(5, 1\)": "Each step's output has shape (1,), and `scan` stacks them. Does the "
+        "carry start as `jnp.array([False])`? One state is a plain `False`.",
         **_LOOP_ADVICE,
     },
     techniques=[logarithmic_size("readings", lambda n: [floats(n), floats(), floats()], think=_USE_SCAN)],
@@ -513,8 +521,9 @@ def _search_in_python(answer: Any, is_enough: Callable[[Any], Any], most: jax.Ar
             f"`smallest_boiler` was stopped after {_MOST_CALLS} calls of `is_enough`.",
             f"With most = {most}, it began with {', '.join(tried[:5])} and ended with "
             f"{', '.join(tried[-3:])}.",
-            advice="It keeps trying the same size. When two candidates are left, does every step still "
-            "remove one?"
+            advice="It keeps trying the same size. If your loop has a fixed count, lower it: 20 halvings "
+            "are enough for a million sizes. If not, does it stop when one candidate is left, and does "
+            "every step remove one when two are left?"
             if stuck
             else "Each call should rule out half of the sizes that are left.",
         )
@@ -575,6 +584,7 @@ smallest_boiler = Exercise(
     advice={
         "TracerBoolConversionError": "`most` is traced, and so is all that depends on it. A `while` must "
         "become `jax.lax.while_loop`, an `if` must become `jnp.where` or `cond`, and `and` must become `&`.",
+        r"returned -?\d+\.\d": "Sizes are whole numbers. `/` gives a fraction, and `//` rounds it down.",
         **_LOOP_ADVICE,
     },
     techniques=[

@@ -1,6 +1,8 @@
 """Exercises for the chapter on random numbers."""
 
 import math
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import jax
@@ -19,7 +21,7 @@ from jaxbook.checking import (
     require,
 )
 
-from ._statistics import ADVICE, RULE, Draw, Experiment, law, require_draws
+from ._statistics import ADVICE, ONE_USE, RULE, Draw, Experiment, Sample, law, require_draws
 
 Rng = np.random.Generator
 
@@ -78,7 +80,11 @@ late_arrivals = Exercise(
         "Replace the first line by `delays = jax.random.exponential(key, scheduled.shape)`.",
     ],
     techniques=[Technique(f"`mean_delay` is traced. {RULE}", _judge_arrivals)],
-    advice=ADVICE,
+    advice={
+        **ADVICE,
+        "Tuple must have size|Shapes must be|unexpected keyword argument '(scale|size)'": "Unlike NumPy's, "
+        "`jax.random.exponential(key, shape)` takes no scale. Its draws have mean 1, so multiply them.",
+    },
     solution=Solution(
         code="""
             def late_arrivals(key, scheduled, mean_delay):
@@ -245,7 +251,7 @@ simulate_grid = Exercise(
 
 def _judge_path(answer: Any, rng: Rng) -> None:
     trial = Experiment("lateness_path", lambda key, shares: answer(key, shares), rng)
-    shares = np.array([0.5, 1.0, 0.25, 0.0, 0.75])
+    shares = np.array([0.5, 1.0, 0.25, 0.0, 0.5])
     for some in (shares, shares[:1]):
         trial.require_shapes(some, shares=some)
     sample = trial.run(shares=shares)
@@ -261,6 +267,7 @@ def _judge_path(answer: Any, rng: Rng) -> None:
             "each of these two steps draw from? A key that is the same in both gives the same number."
         ),
     )
+    trial.require_one_use(shares=shares)
 
 
 lateness_path = Exercise(
@@ -288,7 +295,7 @@ lateness_path = Exercise(
         "Carry `new_key` forward. Or split into `len(shares)` keys first, and scan over those too.",
     ],
     techniques=[
-        Technique(RULE, _judge_path),
+        Technique(f"{RULE} {ONE_USE}", _judge_path),
         logarithmic_size("stops", lambda n: [floats(n)], call=_with_key, think="Keep the `scan`."),
     ],
     advice=ADVICE,
@@ -320,16 +327,34 @@ lateness_path = Exercise(
 _FEW_SERVICES = [(7, 1), (7, 2), (2, 7), (7, 1)]
 # Pairs that coincide if the two numbers are added, multiplied, packed into one or rounded to float32.
 _MANY_SERVICES = [
-    *[(2, 7), (1, 1), (7, 1), (2, 2), (1, 7), (1, 0), (0, 1), (5, 0), (0, 5 * 10**9 % 2**32)],
+    *[(2, 7), (1, 1), (7, 1), (2, 2), (1, 7), (1, 0), (0, 1)],
     *[(0, base) for base in (7, 10, 31, 100, 365, 366, 1000, 1024, 10**4, 2**16, 10**5, 10**6)],
     *[(base, 0) for base in (100, 1000, 10**4, 2**16, 10**6, 123_456_789, 123_456_790)],
 ]
 
 
+def _suspects(trial: Experiment, rng: Rng) -> list[tuple[int, int]]:
+    """Two services that seem to share a key. However 400,000 are packed into 32 bits, about 19 pairs do."""
+    trains, days = rng.integers(10**9, size=(2, 100_000, len(_FEW_SERVICES)))
+    if math.prod(trial.largest(trains=trains[0], days=days[0])) > 100:  # Too slow to run so often.
+        return []
+    delays = trial.explore(trains=trains, days=days).reshape(-1, 2)
+    order = np.lexsort(delays.T)
+    ties = np.flatnonzero((np.diff(delays[order], axis=0) == 0).all(axis=1))
+    return [(int(trains.flat[i]), int(days.flat[i])) for tie in ties[:1] for i in order[tie : tie + 2]]
+
+
+def _two_services(sample: Sample, pairs: list[tuple[int, int]], i: int, j: int) -> Sample:
+    two = [list(dict.fromkeys(pairs))[at] for at in (i, j)]
+    inputs = {"trains": str([train for train, _ in two]), "days": str([day for _, day in two])}
+    return replace(sample, inputs=inputs, results=sample.results[:, [pairs.index(pair) for pair in two]])
+
+
 def _judge_services(answer: Any, rng: Rng) -> None:
     trial = Experiment("service_delays", lambda key, trains, days: answer(key, trains, days), rng)
     seen: dict[tuple[int, int], tuple[np.ndarray, str]] = {}
-    for pairs in (_FEW_SERVICES, _MANY_SERVICES):
+    for listed in (_FEW_SERVICES, _MANY_SERVICES):
+        pairs = listed + _suspects(trial, rng) if seen else listed
         inputs = dict(zip(("trains", "days"), np.array(pairs).T, strict=True))
         trial.require_shapes(np.zeros(len(pairs)), **inputs)
         shape = trial.largest(**inputs)
@@ -363,6 +388,7 @@ def _judge_services(answer: Any, rng: Rng) -> None:
                 f"{_REUSED} Do these two services reach the same key? Both numbers must count, "
                 "and `fold_in` keeps 32 bits, which is too few to pack every pair into one number."
             ),
+            narrow=partial(_two_services, sample, pairs),
         )
 
 
@@ -423,7 +449,7 @@ def _judge_dropout(answer: Any, rng: Rng) -> None:
     tree = {
         "a": np.array([3.0, -6.0]),
         "b": [np.array([3.0, -6.0]), np.array(1.5)],
-        "c": {"a": np.array([[9.0, 1.0, 2.0]])},
+        "c": {"a": np.array([[9.0, 1.0, 2.0], [4.0, -3.0, 6.0]])},
     }
     for each in (tree, [np.ones(3), (np.ones((1, 2)),)], np.ones(3)):
         trial.require_shapes(each, tree=each, rate=0.25)
@@ -448,9 +474,10 @@ def _judge_dropout(answer: Any, rng: Rng) -> None:
         draws = []
         for (path, index, value), column in zip(entries, columns, strict=True):
             name = f"`result{path}{list(index) or ''}`"
+            allowed = (column == 0) | np.isclose(column, value / (1 - rate), rtol=1e-4)
             sample.require_all(
-                (column == 0) | np.isclose(column, value / (1 - rate), rtol=1e-4),
-                f"returned a wrong value as {name}, expected 0 or {value / (1 - rate):g}.",
+                allowed,
+                f"returned {column[allowed.argmin()]:g} as {name}, expected 0 or {value / (1 - rate):g}.",
                 "An entry that survives is divided by 1 − `rate`, so that its mean stays the same.",
             )
             draws.append(
@@ -516,13 +543,14 @@ def _judge_commute(answer: Any, rng: Rng) -> None:
     laws = (law("norm", 12, 2), law("uniform", 0, 10), law("expon", 20, 5), law("bernoulli", 0.3))
     require_draws(
         sample,
-        [Draw(*parts) for parts in zip(names, sample.results, laws, strict=True)],
+        [Draw(*parts, labels=("False", "True")) for parts in zip(names, sample.results, laws, strict=True)],
         "Keep the starter's four distributions and their order. Only its keys are wrong.",
         lambda i, j: (
             f"{_REUSED} Follow the keys of {names[i]} and {names[j]} back to `key`. Two names, or "
             "two ways of deriving a key, can lead to the same one."
         ),
     )
+    trial.require_one_use()
 
 
 draw_commute = Exercise(
@@ -548,7 +576,7 @@ draw_commute = Exercise(
         "One key feeds two distributions. And which child of `split(key)` equals `fold_in(key, 1)`?",
         "Make all four keys in one line at the top, with `jax.random.split(key, 4)`.",
     ],
-    techniques=[Technique(RULE, _judge_commute)],
+    techniques=[Technique(f"{RULE} {ONE_USE}", _judge_commute)],
     advice=ADVICE,
     solution=Solution(
         code="""

@@ -30,17 +30,27 @@ def _day_chart(modes: Any, ax: Axes | None) -> tuple[Axes, np.ndarray]:
     return ax, edges
 
 
+def _heat_strip(ax: Axes, edges: np.ndarray, heats: np.ndarray) -> None:
+    """Bars in a panel of their own below the temperatures, with a scale in kW."""
+    (low, high), most = ax.get_ylim(), float(heats.max())
+    ticks = [tick for tick in ax.get_yticks() if low <= tick <= high]
+    ax.set(yticks=ticks, ylim=(low - (high - low) / 3, high))
+    strip = ax.inset_axes((0, 0, 1, 0.25), xlim=(0, 24), ylim=(0, 1.3 * most), xticks=[])
+    strip.fill_between(edges, np.append(heats, 0), step="post", color=tint(RED, 0.7), lw=0)
+    strip.set_yticks([0, most / 2, most], [f"{kw:.2g} kW" for kw in (0, most / 2, most)])
+    strip.tick_params(axis="y", colors=RED)
+    strip.spines["top"].set_visible(True)
+    strip.text(1.02, 0.4, "boiler output", color=RED, va="center", transform=strip.transAxes)
+    ax.yaxis.label.set_y(0.625)
+
+
 def plot_day(modes: Any, curves: Mapping[str, Any], heats: Any = None, ax: Axes | None = None) -> Axes:
     """Temperatures through the day, with the boiler's output as a strip along the bottom."""
     ax, edges = _day_chart(modes, ax)
     for (label, values), colour in zip(curves.items(), (INK, PURPLE, BLUE), strict=False):
         ax.plot(edges[1:], values, color=colour, label=label)
     if heats is not None:
-        strip = 0.12 * np.asarray(heats) / np.max(heats)
-        style: dict[str, Any] = {"color": tint(RED, 0.7), "lw": 0, "transform": ax.get_xaxis_transform()}
-        ax.fill_between(edges, np.append(strip, 0), step="post", label="boiler output", **style)
-        low, high = ax.get_ylim()
-        ax.set_ylim(low - 0.15 * (high - low), high)
+        _heat_strip(ax, edges, np.asarray(heats))
     ax.legend(**_BESIDE)
     return ax
 

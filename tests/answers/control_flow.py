@@ -83,6 +83,10 @@ WRONG = {
             "def reading_or_estimate(r, e, h): return jax.lax.cond(r > 0, lambda: r, lambda: e(h))",
             "Any reading but NaN",
         ),
+        (
+            "def reading_or_estimate(r, e, h): return jax.lax.cond(jnp.isfinite(r), lambda: r, lambda: e(h))",
+            "expected -inf",
+        ),
         ("def reading_or_estimate(r, e, h): return jax.lax.cond(jnp.isnan(r), e(h), r)", "are functions"),
         (
             "def reading_or_estimate(r, e, h): return jax.lax.cond(jnp.isnan(r), e, lambda: r, h)",
@@ -94,6 +98,7 @@ WRONG = {
         (boilers("mode"), "negative mode"),
         (boilers(KNOWN, last="lambda t: 0"), "0.0 or 8.0"),
         (boilers(KNOWN, eco="20 - t"), "returned -3, expected 0"),
+        (boilers(KNOWN, eco="jnp.clip(20 - t, 0, 20)"), "at [3] it returned 20, expected 23"),
         ("def boiler_outputs(m, t): return jax.lax.switch(m, [jnp.sin, jnp.cos], t)", "make one decision"),
     ],
     "longest_burn": [
@@ -101,6 +106,7 @@ WRONG = {
         (burn("grown, jnp.maximum(best, current)"), "A run is a stretch"),
         (burn("grown, jnp.where(burning[i], best, jnp.maximum(best, current))"), "last run was missed"),
         (burn("grown, jnp.maximum(best, grown)", start="(0, 1)"), "returned 1, expected 0"),
+        (burn("grown, jnp.maximum(best, grown)", start="(jnp.uint8(0),) * 2"), "8-bit"),
         (burn("grown, max(best, grown)"), "`min` and `max` cannot"),
         (burn("grown, jnp.maximum(best, grown)", result="current, best"), "only the part"),
     ],
@@ -151,6 +157,8 @@ WRONG = {
     "relay_states": [
         ("def relay_states(readings, low, high): return readings < low", "no memory"),
         (relay(LATCH, start="True"), "starts on"),
+        (relay(LATCH, start="jnp.array([False])"), "a plain `False`"),
+        (relay(LATCH).replace("readings)[1]", "readings)[1][1:]"), "need no `[1:]`"),
         (relay(LATCH, output="on"), "before each reading"),
         (relay("(reading < low) | (on & (reading < high))"), "equals `low` or `high`"),
         (relay("jnp.where(reading < low, 1, jnp.where(reading > high, 0, on))"), "the same dtypes"),
@@ -170,6 +178,13 @@ WRONG = {
         (search("b[0] <= b[1]", "middle + 1", 0, "low"), "keeps trying the same size"),
         (search("b[0] + 1 < b[1]", "middle", 0, "low"), "one too few"),
         (search("b[0] + 1 < b[1]", "middle", 0, "high"), "can be 0"),
+        (search("b[0] < b[1]", "middle + 1", 0, "low").replace("//", "/"), "`//` rounds it down"),
+        (
+            search("b[0] < b[1]", "middle + 1", 0, "low").replace(
+                "while_loop(lambda b: b[0] < b[1], halve,", "fori_loop(0, 51, lambda _, b: halve(b),"
+            ),
+            "a fixed count, lower it",
+        ),
         (
             "def smallest_boiler(ok, most): return jax.lax.while_loop(lambda n: ~ok(n), lambda n: n + 1, jnp.array(0))",
             "rule out half",

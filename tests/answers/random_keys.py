@@ -28,6 +28,17 @@ def path(step, inputs="(shares, r.split(key, len(shares)))"):
     )
 
 
+def chain(advance):
+    return R + (
+        "def lateness_path(key, shares):\n"
+        "    def step(carry, share):\n"
+        f"        kept, spent = {advance}\n"
+        "        late = share * carry[1] + r.normal(spent)\n"
+        "        return (kept, late), late\n"
+        "    return jax.lax.scan(step, (key, 0.0), shares)[1]"
+    )
+
+
 def services(service_key, scale=5):
     return R + (
         "def service_delays(key, trains, days):\n"
@@ -70,6 +81,7 @@ WRONG = {
         (late("s + 5 * r.exponential(key, s.shape)"), "expected 0.5 and 0.5"),
         (late("m * r.exponential(key, s.shape)"), "delays alone"),
         (late("s + 2 * m * r.uniform(key, s.shape)"), "plus an exponential delay"),
+        (late("s + r.exponential(key, m, s.shape)"), "takes no scale"),
     ],
     "two_dice": [
         (dice("r.randint(key, (n,), 1, 7), r.randint(key, (n,), 1, 7)"), "a reused key"),
@@ -115,6 +127,8 @@ WRONG = {
         (path("share * late + r.normal(k), late"), "starting from a lateness of 0"),
         (path("(late + r.normal(k),) * 2"), "z[2]"),
         (path("(share * late + r.uniform(k),) * 2"), "standard normal"),
+        (path("(share * late + r.normal(r.fold_in(key, (1000 * share).astype(int))),) * 2"), "z[0] and z[4]"),
+        (chain("(r.split(carry[0])[1],) * 2"), "draws from a key and then splits"),
         (
             R + "def lateness_path(key, shares):\n"
             "    z, late = r.normal(key, shares.shape), [0.0]\n"
@@ -125,11 +139,12 @@ WRONG = {
     ],
     "service_delays": [
         (R + "def service_delays(key, t, d): return 5 * r.exponential(key, t.shape)", "at position 3 of 4"),
-        (services("r.fold_in(r.fold_in(r.fold_in(key, len(days)), t), d)"), "at position 0 of 28"),
+        (services("r.fold_in(r.fold_in(r.fold_in(key, len(days)), t), d)"), "at position 0 of 26"),
         (services("r.fold_in(key, t)"), "train 7 on day 1 and train 7 on day 2"),
         (services("r.fold_in(key, t + d)"), "train 7 on day 2 and train 2 on day 7"),
-        (services("r.fold_in(key, 1000 * t + d)"), "train 1 on day 0 and train 0 on day 1000"),
-        (services("r.fold_in(key, 10**9 * t + d)"), "train 5 on day 0"),
+        (services("r.fold_in(key, 1000 * t + d)"), "days     = [0, 1000]"),
+        (services("r.fold_in(key, (10**9 + 1) * t + d)"), "too few to pack"),
+        (services("r.fold_in(key, (t + d) * (t + d + 1) // 2 + d)"), "too few to pack"),
         (services("r.fold_in(r.fold_in(key, t), d)", scale=1), "have mean 1"),
         (R + "def service_delays(key, t, d): return 5 * r.exponential(key, (999, 365))[t, d]", "No table"),
         (
@@ -144,12 +159,21 @@ WRONG = {
             "these two leaves",
         ),
         (dropout("x * r.bernoulli(r.fold_in(key, i), 1 - rate) / (1 - rate)"), "the leaf's shape"),
+        (
+            dropout("x * r.bernoulli(r.fold_in(key, i), 1 - rate, x.shape[-1:]) / (1 - rate)"),
+            "[0, 0]` and `result['c']['a'][1, 0]`",
+        ),
         (dropout("x * r.bernoulli(r.fold_in(key, i), rate, x.shape) / (1 - rate)"), "chance of dropping"),
-        (dropout("x * r.bernoulli(r.fold_in(key, i), 1 - rate, x.shape)"), "expected 0 or 4"),
+        (
+            dropout("x * r.bernoulli(r.fold_in(key, i), 1 - rate, x.shape)"),
+            "returned 3 as `result['a'][0]`, expected 0 or 4",
+        ),
     ],
     "draw_commute": [
         (commute("r.fold_in(key, 1)", "k[1]", "k[2]", "k[3]"), "`walk` and `wait`"),
-        (commute("k[0]", "k[1]", "k[2]", "k[2]"), "`ride` and `seated`"),
+        (commute("k[0]", "k[1]", "k[2]", "k[2]"), "while `seated` was True"),
+        (commute("key", "k[1]", "k[2]", "k[3]"), "splits a key and then draws from"),
+        (commute("r.fold_in(key, 7)", "k[1]", "k[2]", "k[3]"), "splits a key and then folds"),
         (commute("k[0]", "k[1]", "k[2]", "r.key(0)"), "ignores the key"),
     ],
     "compare_plans": [
@@ -193,13 +217,17 @@ RIGHT = {
     "lateness_path": [
         path("(share * late + r.normal(k),) * 2"),
         path("(share * late - r.normal(r.fold_in(key, k)),) * 2", "(shares, jnp.arange(len(shares)))"),
+        path("(share * late + r.normal(keys[k]),) * 2", "(shares, jnp.arange(len(shares)))").replace(
+            "    def step", "    keys = r.split(key, len(shares))\n    def step"
+        ),
+        chain("r.split(carry[0])[::-1]"),
         R + "def lateness_path(key, shares):\n"
         "    join = lambda a, b: (a[0] * b[0], b[0] * a[1] + b[1])\n"
         "    return jax.lax.associative_scan(join, (shares, r.normal(key, shares.shape)))[1]",
     ],
     "service_delays": [services("r.split(r.fold_in(r.split(r.fold_in(key, d))[1], t))[0]")],
     "tree_dropout": [dropout("x * r.bernoulli(r.fold_in(key, i), 1 - rate, x.shape) * (1 / (1 - rate))")],
-    "draw_commute": [commute("k[3]", "k[0]", "r.fold_in(key, 7)", "r.split(k[1])[1]")],
+    "draw_commute": [commute("k[3]", "k[0]", "r.fold_in(k[2], 7)", "r.split(k[1])[1]")],
     "compare_plans": [
         plans(result="[y.mean(0) - y[:, 0].mean(), d.std(0) / (n - 1) ** 0.5]"),
     ],

@@ -83,6 +83,22 @@ def test_a_constant_result_has_no_error_and_a_finite_gradient():
     np.testing.assert_allclose(jax.grad(lambda x: run(x).mean)(1.5), 2, rtol=1e-6)
 
 
+def test_a_result_with_no_spread_leaves_the_other_gradients_alone():
+    def run(scale):
+        return monte_carlo(
+            lambda key: scale * jnp.arange(2.0) * jax.random.normal(key), jax.random.key(0), 100
+        )
+
+    np.testing.assert_allclose(jax.jacrev(run)(2.0), np.array(run(2.0)) / 2, rtol=1e-4)
+
+
+def test_an_infinite_result_gives_an_infinite_mean():
+    def simulate(key):
+        return jnp.where(jax.random.uniform(key) < 0.2, jnp.array([jnp.inf, -jnp.inf]), 1)
+
+    assert monte_carlo(simulate, jax.random.key(0), 50, batch_size=4).mean.tolist() == [np.inf, -np.inf]
+
+
 @pytest.mark.parametrize("transform", [lambda f: f, jax.grad])
 def test_memory_is_set_by_the_batch(transform):
     def mean(scale):
@@ -184,6 +200,20 @@ def test_feedback_names_a_key_that_repeats_the_result():
     sample = Experiment("f", jax.random.bits, np.random.default_rng(5)).run()
     assert f"jax.random.key({sample.seeds[9]})" in sample.example(9)
     assert jax.random.bits(jax.random.key(sample.seeds[9])) == sample.results[9]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda key: jax.random.gamma(key, 1.0),
+        lambda key: jax.random.randint(key, (), 0, 10),
+        lambda key: jax.random.choice(key, 10, (2,), replace=False),
+        lambda key: jax.lax.scan(lambda carry, _: (carry, None), jax.random.normal(key), length=0)[0],
+        lambda key: jax.lax.fori_loop(0, 2, lambda i, x: x.astype(float) + 1, 0.0),
+    ],
+)
+def test_one_use_allows_samplers_that_split_and_loops_that_must_be_compiled(draw):
+    Experiment("f", draw, np.random.default_rng(0)).require_one_use()
 
 
 def test_a_right_answer_passes_with_the_reuse_checker_on():
