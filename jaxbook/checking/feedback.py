@@ -101,6 +101,8 @@ def _after(prefix: str, text: str) -> str:
 
 def format_number(number: Any, digits: int = 6) -> str:
     """A number to so many digits, or in full if it is whole, so that two large ones can be told apart."""
+    if isinstance(number, bool | np.bool_):
+        return str(number)
     if not isinstance(number, complex) and abs(float(number)) < 1e12 and number == int(number):
         return str(int(number))
     return f"{number:.{digits}g}"
