@@ -87,11 +87,11 @@ def convolve() -> None:
     entrants |= {name: partial(peer, *on_host) for name, peer in numba_convolvers(9).items()}
     entrants["NumPy"] = partial(numpy_convolve, *on_host)
     entrants["jit(batched_convolve)"] = partial(jax.jit(batched_convolve), signals, kernels)
-    seconds = medians(entrants)
-    seconds |= medians(
-        {"a copy, by JAX": partial(jax.jit(jnp.copy), signals), "a copy, by NumPy": on_host[0].copy}
-    )
-    report("Convolution: 1,024 signals of 4,096 samples, 9 taps, float32", seconds)
+    report("Convolution: 1,024 signals of 4,096 samples, 9 taps, float32", medians(entrants))
+    # A copy gives another result, so it cannot enter the race. It still takes turns.
+    pair = {"fast_convolve": entrants["fast_convolve"], "a copy, by JAX": partial(jax.jit(jnp.copy), signals)}
+    turns = [{name: measure(job, repeats=200).median for name, job in pair.items()} for _ in range(7)]
+    report("Beside its floor", {name: statistics.median(turn[name] for turn in turns) for name in pair})
     lengths = {f"{taps:,} taps": jnp.ones((1024, taps)) for taps in (8, 31, 256, 4000)}
     report(
         "Compiling fast_convolve",
