@@ -11,7 +11,16 @@ import pytest
 
 import jaxbook
 from jaxbook import check, hint
-from jaxbook.checking import Case, Exercise, Solution, Values, constant_size, floats, logarithmic_size, no_loop
+from jaxbook.checking import (
+    Case,
+    Exercise,
+    Solution,
+    Values,
+    constant_size,
+    floats,
+    logarithmic_size,
+    no_loop,
+)
 from jaxbook.checking.comparing import compare
 from jaxbook.checking.feedback import describe
 from jaxbook.checking.snippets import complete, define

@@ -89,7 +89,10 @@ def convolve() -> None:
     entrants["jit(batched_convolve)"] = partial(jax.jit(batched_convolve), signals, kernels)
     report("Convolution: 1,024 signals of 4,096 samples, 9 taps, float32", medians(entrants))
     # A copy gives another result, so it cannot enter the race. It still takes turns.
-    pair = {"fast_convolve": entrants["fast_convolve"], "a copy, by JAX": partial(jax.jit(jnp.copy), signals)}
+    pair: dict[str, Any] = {
+        "fast_convolve": entrants["fast_convolve"],
+        "a copy, by JAX": partial(jax.jit(jnp.copy), signals),
+    }
     turns = [{name: measure(job, repeats=200).median for name, job in pair.items()} for _ in range(7)]
     report("Beside its floor", {name: statistics.median(turn[name] for turn in turns) for name in pair})
     lengths = {f"{taps:,} taps": jnp.ones((1024, taps)) for taps in (8, 31, 256, 4000)}
