@@ -27,3 +27,8 @@ def as_real(name: str, value: ArrayLike) -> jax.Array:
     if jnp.iscomplexobj(array):
         raise TypeError(f"{name} must be real, got {array.dtype}.")
     return array if jnp.issubdtype(array.dtype, jnp.floating) else array.astype(float)
+
+
+def is_traced(tree: Any) -> bool:
+    """Whether any leaf is a tracer, and so has no values to read."""
+    return any(isinstance(leaf, jax.core.Tracer) for leaf in jax.tree.leaves(tree))

@@ -8,7 +8,7 @@ import jax.numpy as jnp
 from jax import lax
 from jax.typing import ArrayLike
 
-from ._arguments import as_count, as_real
+from ._arguments import as_count, as_real  # noqa: TID251
 
 __all__ = ["bounded_while_loop", "gradient_descent"]
 

@@ -8,8 +8,8 @@ import jax.numpy as jnp
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import as_count
-from ._taylor import taylor_derivatives
+from ._arguments import as_count  # noqa: TID251
+from ._taylor import taylor_derivatives  # noqa: TID251
 
 __all__ = ["derivatives", "newton_minimise", "taylor_polynomial"]
 

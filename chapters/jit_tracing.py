@@ -9,7 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import as_count
+from ._arguments import as_count, is_traced  # noqa: TID251
 
 __all__ = ["bucket_size", "fused_kernels", "pad_to_bucket"]
 
@@ -42,8 +42,7 @@ def pad_to_bucket(array: ArrayLike, *, axis: int = 0, smallest: int = 1, fill: A
     >>> padded.tolist(), mask.tolist()
     ([3, 1, 4, -1], [True, True, True, False])
     """
-    traced = any(isinstance(leaf, jax.core.Tracer) for leaf in jax.tree.leaves((array, fill)))
-    library: Any = jnp if traced else np
+    library: Any = jnp if is_traced((array, fill)) else np
     values = library.asarray(array)
     if not -values.ndim <= axis < values.ndim:
         raise ValueError(f"Cannot pad axis {axis} of an array of shape {values.shape}.")

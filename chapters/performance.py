@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from jaxbook.timing import Timing, measure, time_first_call
 
-from .vmap import batched_convolve
+from .vmap import batched_convolve  # noqa: TID251
 
 __all__ = ["fast_convolve", "import_numba", "race"]
 
@@ -35,9 +35,8 @@ def fast_convolve(inputs: ArrayLike, weights: ArrayLike) -> jax.Array:
 
 @jax.jit
 def _convolve(signals: jax.Array, kernels: jax.Array) -> jax.Array:
-    result = jax.eval_shape(
-        batched_convolve, signals, kernels
-    )  # Its checks and its dtype, but none of its work.
+    # Its checks and its dtype, but none of its work.
+    result = jax.eval_shape(batched_convolve, signals, kernels)
     working = jnp.promote_types(result.dtype, jnp.float32)  # A long sum in half precision would stall.
     signals, kernels = signals.astype(working), kernels.astype(working)
     taps, length = kernels.shape[1], result.shape[1]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 
-from ._arguments import as_count
+from ._arguments import as_count  # noqa: TID251
 
 __all__ = ["Estimate", "monte_carlo", "split_like"]
 

@@ -11,7 +11,8 @@ import scipy.sparse
 from jax.experimental.sparse import BCOO, BCSR
 from numpy.typing import ArrayLike
 
-from ._packed_rows import PackedRows, pack
+from ._arguments import is_traced  # noqa: TID251
+from ._packed_rows import PackedRows, pack  # noqa: TID251
 
 __all__ = ["from_triples", "pack_rows", "padding_mask", "stored_bytes", "to_scipy"]
 
@@ -70,7 +71,7 @@ def to_scipy(matrix: BCOO | BCSR) -> scipy.sparse.csr_array:
         raise TypeError(f"Expected a BCOO or a BCSR, got {type(matrix).__name__}.")
     if matrix.ndim != 2:
         raise ValueError(f"Expected a matrix, got shape {matrix.shape}. Convert a batch one at a time.")
-    if any(isinstance(leaf, jax.core.Tracer) for leaf in jax.tree.leaves(matrix)):
+    if is_traced(matrix):
         raise TypeError("SciPy needs the values, but this matrix is traced. Convert it outside jit or grad.")
     coo = matrix.to_bcoo() if isinstance(matrix, BCSR) else matrix
     if coo.n_sparse < 2:
@@ -105,7 +106,7 @@ def pack_rows(matrix: Any) -> PackedRows:
     [210.0, 3.0]
     """
     if isinstance(matrix, BCOO | BCSR):
-        if any(isinstance(leaf, jax.core.Tracer) for leaf in jax.tree.leaves(matrix)):
+        if is_traced(matrix):
             raise TypeError(
                 "Packing needs the values, but this matrix is traced. Pack it outside jit or grad."
             )

@@ -432,8 +432,6 @@ best_stretch = Exercise(
     advice={
         "abstract array": "A string cannot be traced, so `unit` must stay static.",
         "raised IndexError.*static": "`seconds` decides the length of a slice, so keep it static.",
-        "(and|or) does not accept dtype": "`&` and `|` bind more tightly than `>`, so `a > 0 & b > c` means "
-        "`a > (0 & b) > c`. Put each comparison in brackets.",
     },
     techniques=[
         Technique("It is still a jitted function, and a new `limit` compiles nothing.", _limit_is_traced)

@@ -25,9 +25,10 @@ from jaxbook.checking import (
     no_loop,
     require,
 )
-from jaxbook.programs import Operation, measure_jaxpr
+from jaxbook.checking.techniques import trace_answer
+from jaxbook.programs import Operation
 
-from ._stopwatch import judge_stopwatch
+from ._stopwatch import judge_stopwatch  # noqa: TID251
 
 Rng = np.random.Generator
 
@@ -44,7 +45,7 @@ def _steps(operation: Operation) -> float:
 
 def _little_work(rule: str, args: Callable[[], list[Any]], limit: int, direct: str, think: str) -> Technique:
     def test(answer: Any, _: Rng) -> None:
-        operations = measure_jaxpr(lambda *xs: answer(*xs), *args()).operations
+        operations = trace_answer(answer, args()).operations
         worst = max(operations, key=_steps)
         require(
             _steps(worst) < limit,
@@ -60,7 +61,7 @@ def _few_loops(
     rule: str, args: Callable[[], list[Any]], most: int, think: str, call: Any = None
 ) -> Technique:
     def test(answer: Any, _: Rng) -> None:
-        used = measure_jaxpr(lambda *xs: call(answer, *xs) if call else answer(*xs), *args()).primitives
+        used = trace_answer(answer, args(), call).primitives
         loops = used["while"] + used["scan"]
         found = "a sequential loop" if loops == 1 else f"{loops} sequential loops"
         require(loops <= most, f"The values are right, but the program has {found}.", advice=think)
@@ -241,7 +242,7 @@ def _grid_cases(rng: Rng) -> Iterator[Case]:
 
 
 def _test_only_slices(answer: Any, _: Rng) -> None:
-    used = measure_jaxpr(lambda *xs: answer(*xs), floats(300, 200), floats(3, 3)).primitives
+    used = trace_answer(answer, [floats(300, 200), floats(3, 3)]).primitives
     require(
         "conv_general_dilated" not in used and "fft" not in used,
         "The values are right, but it calls a library's convolution or an FFT.",

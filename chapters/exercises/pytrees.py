@@ -622,7 +622,7 @@ def _show_book(book: Any) -> str:
 
 def _require_book(answer: Any, what: str, entries: dict[Any, Any], double: Callable[[Any], Any]) -> None:
     book = answer(entries)
-    expected = answer({key: jax.tree.map(lambda x: 2 * x, value) for key, value in entries.items()})
+    expected = answer({key: _double(value) for key, value in entries.items()})
     given = {"book": _show_book(book)}
     with blame_answer(what, listing(given), _TWO_FUNCTIONS):
         result = double(book)

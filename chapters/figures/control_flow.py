@@ -9,12 +9,11 @@ from matplotlib.patches import Patch
 
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY, Panel, plot_arrays, tint
 from jaxbook.plots.canvas import arrow, box, canvas, cell, chart, write
-from jaxbook.plots.style import MUTED
+from jaxbook.plots.style import BESIDE, MUTED
 
 _MODES = ("off", "eco", "comfort")
 _MODE_COLOURS = (BLUE, GREEN, ORANGE)
 _IDLE = tint(GREY, 0.2)
-_BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
 
 
 def _day_chart(modes: Any, ax: Axes | None) -> tuple[Axes, np.ndarray]:
@@ -51,7 +50,7 @@ def plot_day(modes: Any, curves: Mapping[str, Any], heats: Any = None, ax: Axes 
         ax.plot(edges[1:], values, color=colour, label=label)
     if heats is not None:
         _heat_strip(ax, edges, np.asarray(heats))
-    ax.legend(**_BESIDE)
+    ax.legend(**BESIDE)
     return ax
 
 
@@ -60,7 +59,7 @@ def plot_street(modes: Any, leaks: Any, insides: Any, ax: Axes | None = None) ->
     ax, edges = _day_chart(modes, ax)
     for leak, inside, colour in zip(leaks, insides, (BLUE, ORANGE, GREEN, PURPLE, SKY, RED), strict=False):
         ax.plot(edges[1:], inside, color=colour, lw=1.5, label=f"{leak:.2f}")
-    ax.legend(title="leak, kW/°C", **_BESIDE)
+    ax.legend(title="leak, kW/°C", **BESIDE)
     return ax
 
 
@@ -175,7 +174,7 @@ def plot_lockstep(leaks: Any, steps: Any, ax: Axes | None = None) -> Axes:
     ax.set(xlabel="steps of the batched loop", ylabel="leak, kW/°C", ylim=(len(steps) - 0.4, -0.6))
     ax.set_xlim(0, 1.07 * steps.max())
     key = [Patch(color=BLUE, label="needed"), Patch(color=tint(RED, 0.3), label="computed and\nthrown away")]
-    ax.legend(handles=key, **_BESIDE)
+    ax.legend(handles=key, **BESIDE)
     return ax
 
 

@@ -11,12 +11,12 @@ from matplotlib.patches import Circle
 
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, Panel, plot_arrays, tint
 from jaxbook.plots.canvas import chart
+from jaxbook.plots.style import BESIDE
 
 Box = tuple[float, float, float, float]
 
 _SEA: Box = (-0.5, 5.0, -0.5, 4.0)
 _ARROWS: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "zorder": 3}
-_BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
 
 
 def _map(ax: Axes | None, box: Box) -> Axes:
@@ -49,7 +49,7 @@ def plot_ranges(microphones: Any, ranges: Any, boat: Any, guess: Any, ax: Axes |
     _draw_microphones(ax, microphones)
     ax.plot(*np.asarray(boat), "*", color=RED, ms=13, label="boat")
     ax.plot(*np.asarray(guess), "o", color=INK, mfc="white", label="first guess")
-    ax.legend(**_BESIDE)
+    ax.legend(**BESIDE)
     return ax
 
 
@@ -63,7 +63,7 @@ def plot_gradients(
     ax.plot(*np.asarray(boat), "*", color=RED, ms=13, label="boat")
     ax.plot([], [], color=BLUE, label="−gradient, scaled down")
     ax.plot([], [], color=GREY, lw=0.8, label="equal misfit")
-    ax.legend(**_BESIDE)
+    ax.legend(**BESIDE)
     return ax
 
 
@@ -76,7 +76,7 @@ def plot_difference_errors(steps: Any, errors: Any, grad_error: float, ax: Axes 
     ax.text(0.03, 0.55, "h too small:\nrounding", transform=ax.transAxes)
     ax.text(0.97, 0.45, "h too large:\ncurvature", transform=ax.transAxes, ha="right")
     ax.set(xlabel="step h", ylabel="error in the slope")
-    ax.legend(**_BESIDE)
+    ax.legend(**BESIDE)
     return ax
 
 
@@ -159,7 +159,7 @@ def plot_pulls(gradients: Any, ax: Axes | None = None) -> Axes:
         ax.quiver(0, 0, *pull, color=RED if index == longest else BLUE, width=0.006, **_ARROWS)
     ax.plot([], [], color=RED, label=f"microphone {longest}")
     ax.plot([], [], color=BLUE, label="the others")
-    ax.legend(**_BESIDE)
+    ax.legend(**BESIDE)
     ax.plot(0, 0, "o", color=INK, mfc="white", zorder=4)
     ax.update_datalim(pulls)
     ax.margins(0.12)
@@ -176,7 +176,7 @@ def plot_derivatives(xs: Any, curves: Mapping[str, Any], at: float, ax: Axes | N
         ax.plot(at, value, "o", color=colour, ms=5)
     ax.axvline(at, color=GREY, lw=0.8, zorder=0)
     ax.set(xlabel="x", ylabel="value")
-    ax.legend(**_BESIDE)
+    ax.legend(**BESIDE)
     return ax
 
 
@@ -194,7 +194,7 @@ def plot_bowl(
     ax.plot(*start, "o", color=INK, mfc="white", zorder=4, label="first guess")
     ax.plot([], [], color=GREY, lw=0.8, label="misfit")
     ax.plot([], [], color=BLUE, lw=1.3, label="bowl")
-    ax.legend(**_BESIDE)
+    ax.legend(**BESIDE)
     return ax
 
 
@@ -233,7 +233,7 @@ def plot_taylor(
         ax.plot(xs, values, lw=1.4, label=f"order {order}")
     ax.plot(centre, np.interp(centre, xs, exact), "o", color=INK, mfc="white")
     ax.set(xlabel="x, the boat's place on its course", ylabel="loudness", ylim=(0, 1.5 * np.max(exact)))
-    ax.legend(**_BESIDE)
+    ax.legend(**BESIDE)
     return ax
 
 
@@ -243,7 +243,7 @@ def plot_program_sizes(sizes: Mapping[str, Mapping[int, int]], ax: Axes | None =
     for (label, by_order), marker in zip(sizes.items(), "os", strict=False):
         ax.plot(list(by_order), list(by_order.values()), marker=marker, ms=5, label=label)
     ax.set(xlabel="order of the derivative", ylabel="operations in the jaxpr", ylim=(0, None))
-    ax.legend(**_BESIDE)
+    ax.legend(**BESIDE)
     return ax
 
 

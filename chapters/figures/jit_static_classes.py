@@ -11,7 +11,7 @@ from matplotlib.patches import FancyArrowPatch
 
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, RED, tint
 from jaxbook.plots.canvas import box, canvas, chart, write
-from jaxbook.plots.style import MUTED
+from jaxbook.plots.style import BESIDE, MUTED
 
 _LETTER = 0.36
 _FILLS = {"compile": tint(ORANGE), "reuse": tint(BLUE), "stale": tint(RED, 0.7)}
@@ -46,7 +46,7 @@ def plot_sweep(dampings: Any, wobbles: Any, theory: Callable[[Any], Any], ax: Ax
         if chosen.any():
             ax.plot(dampings[chosen], wobbles[chosen], marker, color=colour, ms=size, label=f"sweep, {label}")
     ax.set(xlabel="damping", ylabel="wobble")
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax
 
 
@@ -149,7 +149,7 @@ def plot_call_times(dampings: Sequence[float], seconds: Sequence[float], ax: Axe
     ax.set_ylim(bottom=heights.min() / 3)
     ax.set_xticks(calls, [f"{damping:g}" for damping in dampings])
     ax.yaxis.set_major_formatter("{x:g}")
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax
 
 

@@ -9,7 +9,7 @@ from matplotlib.patches import Rectangle
 
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, RED, tint
 from jaxbook.plots.canvas import arrow, box, canvas, cell, chart, write
-from jaxbook.plots.style import MUTED
+from jaxbook.plots.style import BESIDE, MUTED
 
 _PALE = tint(GREY, 0.2)
 _CODE: dict[str, Any] = {"ha": "left", "family": "monospace"}
@@ -24,7 +24,7 @@ def plot_tracks(tracks: Sequence[Any], ax: Axes | None = None) -> Axes:
         track = pick(tracks, key=len)
         ax.plot(*track[:, :2].T / 1000, color=colour, label=f"{label}: shape {track.shape}")
     ax.set(xlabel="km east of the town centre", ylabel="km north", aspect="equal")
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax
 
 
@@ -37,7 +37,7 @@ def plot_upload_times(times: Mapping[str, Sequence[float]], ax: Axes | None = No
         ax.semilogy(uploads, 1000 * np.array(seconds), marker, color=colour, ms=5, label=label)
     ax.set(xlabel="upload", ylabel="milliseconds")
     ax.yaxis.set_major_formatter("{x:g}")
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax
 
 
@@ -243,7 +243,7 @@ def plot_false_step(padded: Any, length: int, ax: Axes | None = None) -> Axes:
     ax.plot(east[jump], north[jump], "--", color=RED, label="one false step")
     ax.plot(east[-1], north[-1], "o", color=GREY, label=f"{len(padded) - length:,} rows of zeros")
     ax.set(xlabel="km east of the town centre", ylabel="km north", aspect="equal")
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax
 
 

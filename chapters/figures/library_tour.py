@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, RED, Panel, plot_arrays, tint
 from jaxbook.plots.canvas import arrow, box, canvas, chart, text_width, write
-from jaxbook.plots.style import MUTED
+from jaxbook.plots.style import BESIDE, MUTED
 
 _SIDE = 2.0  # Of one picture, in canvas units.
 
@@ -112,7 +112,7 @@ def plot_by_setting(
     ax.set(xlabel=xlabel, ylabel="validation accuracy", xscale="log" if log else "linear")
     ax.margins(y=0.1)
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax
 
 
@@ -212,5 +212,5 @@ def plot_report(accuracies: Mapping[str, Sequence[float]], ax: Axes | None = Non
     ax.set_yticks(places, list(accuracies))
     ax.set(xlabel="test accuracy", xlim=(0, 1.08), ylim=(len(places) - 0.5, -0.5))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax

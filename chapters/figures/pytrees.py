@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, RED, Panel, plot_arrays, tint
 from jaxbook.plots.canvas import arrow, box, canvas, chart, text_width, write
-from jaxbook.plots.style import MUTED
+from jaxbook.plots.style import BESIDE, MUTED
 from jaxbook.plots.trees import Layout
 
 _LETTER = 0.32
@@ -50,7 +50,7 @@ def plot_tide(
     ax.plot(hours, heights, "o", color=INK, ms=3.5, label="readings")
     ax.set(xlabel="hour of the day", ylabel="height above mean level (m)", xticks=range(0, 25, 3))
     if curves:
-        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        ax.legend(**BESIDE)
     return ax
 
 

@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, RED, Panel, plot_arrays, tint
 from jaxbook.plots.canvas import arrow, box, canvas, chart, text_width, write
-from jaxbook.plots.style import MUTED
+from jaxbook.plots.style import BESIDE, MUTED
 
 _LETTERS, _LEVEL = 0.36, 1.6
 
@@ -28,7 +28,7 @@ def plot_journeys(delays: Any, slack: float, title: str = "", ax: Axes | None = 
     ax.set(xlabel="journey", ylabel="delay in minutes", title=title)
     ax.margins(x=0.01)
     if not title:
-        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), reverse=True)
+        ax.legend(reverse=True, **BESIDE)
     return ax
 
 

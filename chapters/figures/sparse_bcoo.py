@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, RED, Panel, plot_arrays, tint
 from jaxbook.plots.canvas import arrow, canvas, cell, chart, write
-from jaxbook.plots.style import MUTED
+from jaxbook.plots.style import BESIDE, MUTED
 
 _UNSTORED, _PADDING = "#dddddd", "#555555"
 
@@ -137,7 +137,7 @@ def plot_samples(down: Any, right: Any, pixels: Any, ax: Axes | None = None) -> 
         ax.plot(right[chosen], down[chosen], marker, color=colour, ms=6, label=label)
     ax.set(aspect="equal", xlabel="pixels to the right", ylabel="pixels down")
     ax.invert_yaxis()
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax
 
 
@@ -240,7 +240,7 @@ def plot_costs(
     ax.set(xlabel="density: the share of elements that are not zero", ylabel=ylabel)
     ax.xaxis.set_major_formatter(lambda density, _: f"{100 * density:g}%")
     ax.yaxis.set_major_formatter("{x:g}")
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax
 
 

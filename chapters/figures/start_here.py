@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from jaxbook.plots import BLUE, GREY, INK, ORANGE, tint
 from jaxbook.plots.canvas import chart
+from jaxbook.plots.style import BESIDE
 
 
 def plot_flights(flights: Mapping[str, Any], height: float, ax: Axes | None = None) -> Axes:
@@ -17,7 +18,7 @@ def plot_flights(flights: Mapping[str, Any], height: float, ax: Axes | None = No
         ax.plot(*np.asarray(path).T, dashes, label=label)
     ax.fill_between([-3, 0], 0, height, color=tint(GREY))
     ax.set(xlabel="distance in m", ylabel="height in m", xlim=(-3, None), ylim=(0, None), aspect="equal")
-    ax.legend(title="angle", loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(title="angle", **BESIDE)
     return ax
 
 

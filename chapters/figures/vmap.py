@@ -10,6 +10,7 @@ from matplotlib.patches import Rectangle
 
 from jaxbook.plots import BLUE, GREY, INK, ORANGE, PALETTE, Panel, plot_arrays, tint
 from jaxbook.plots.canvas import chart
+from jaxbook.plots.style import BESIDE
 from jaxbook.programs import measure_jaxpr
 
 
@@ -143,7 +144,7 @@ def plot_growth(
     ax.set_xticks(list(sizes), [f"{size:,}" for size in sizes])
     ax.tick_params(axis="x", which="minor", bottom=False)
     ax.yaxis.set_major_formatter("{x:g}")
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    ax.legend(**BESIDE)
     return ax
 
 

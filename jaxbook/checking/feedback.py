@@ -66,9 +66,7 @@ def blame_answer(subject: str, evidence: str = "", think: str = "") -> Iterator[
 def listing(values: dict[str, str]) -> str:
     """Indented `name = value` lines, with values of several lines kept aligned."""
     width = max(map(len, values), default=0)
-    margin = " " * (width + 7)
-    rows = (f"    {name:{width}} = {textwrap.indent(text, margin).lstrip()}" for name, text in values.items())
-    return "\n".join(rows)
+    return "\n".join(_after(f"    {name:{width}} = ", text) for name, text in values.items())
 
 
 def describe(value: Any) -> str:

@@ -77,7 +77,7 @@ def no_large_intermediate(
     """Traced with `args()`, no array may have `elements` entries or more. `what` names such an array."""
 
     def test(answer: Any, _: np.random.Generator) -> None:
-        operations = _trace(answer, args(), call).operations
+        operations = trace_answer(answer, args(), call).operations
         shape = max((s for op in operations for s in op.inputs + op.outputs), key=math.prod, default=())
         if math.prod(shape) >= elements:
             raise Failure(
@@ -98,7 +98,8 @@ def require_no_callback(fn: Callable[..., Any], *args: Any) -> None:
         )
 
 
-def _trace(answer: Any, args: Sequence[Any], call: Call) -> Program:
+def trace_answer(answer: Any, args: Sequence[Any], call: Call = None) -> Program:
+    """The program of `call(answer, *args)`, or else of `answer(*args)`, from a fresh trace."""
     return measure_jaxpr(functools.partial(call, answer) if call else lambda *xs: answer(*xs), *args)
 
 
@@ -112,9 +113,9 @@ def _test_growth(
     logarithmic: bool = False,
 ) -> None:
     few = _SIZES[0]
-    small = _trace(answer, args(few), call)
+    small = trace_answer(answer, args(few), call)
     for many in _SIZES[1:]:
-        large = _trace(answer, args(many), call)
+        large = trace_answer(answer, args(many), call)
         # The slack admits JAX's own special cases for small shapes, and a binary search's few steps.
         if large.size > 2 * small.size * (math.log(many, few) if logarithmic else 1) + 10:
             raise Failure(

@@ -1,5 +1,7 @@
 """The book's colours and matplotlib settings."""
 
+from typing import Any
+
 import matplotlib as mpl
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.rcsetup import cycler
@@ -29,6 +31,7 @@ def tint(colour: str, strength: float = 0.4) -> str:
 
 
 MUTED = tint(INK, 0.75)  # For captions and indices.
+BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}  # For a legend outside its chart.
 
 
 def use_style() -> None:
