@@ -81,6 +81,12 @@ CHAPTERS = (
     Chapter(
         11, "performance", "How fast is JAX?", "time it fairly, tune it, and race it against NumPy and Numba"
     ),
+    Chapter(
+        12,
+        "debugging",
+        "Finding bugs",
+        "tracebacks, `jax.debug`, `checkify` and `diagnose`, and what to do when they find nothing",
+    ),
 )
 
 
