@@ -5,7 +5,9 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
+from jaxbook import exercises
 from jaxbook.chapters.debugging import BadLeaf, Parting, capture_log, first_difference, non_finite
+from jaxbook.checking.snippets import define
 
 
 def test_non_finite_counts_and_locates():
@@ -118,3 +120,33 @@ def test_capture_log_takes_the_messages_and_then_gives_the_logger_back(caplog):
         raise ZeroDivisionError
     logger.warning("fourth")
     assert (outer, inner, caplog.messages) == (["first 1", "third"], ["second"], ["fourth"])
+
+
+def starter_and_solution(name):
+    [exercise] = [exercise for exercise in exercises("debugging") if exercise.name == name]
+    return define(exercise.starter, name), define(exercise.solution.code, name)
+
+
+def test_disable_jit_hides_the_bug_in_running_cost():
+    starter, _ = starter_and_solution("running_cost")
+    args = jnp.ones(3), jnp.array([1.0, 10.0])
+    with jax.disable_jit():
+        assert starter(*args).tolist() == [1, 11, 12]
+    assert starter(*args).tolist() != [1, 11, 12]
+
+
+@pytest.mark.parametrize(
+    ("name", "hidden", "shown"),
+    [
+        ("block_totals", (jnp.arange(48.0), 24), (jnp.arange(50.0), 24)),
+        (
+            "cascade",
+            (jnp.array([2.0, 0.0]), jnp.full((3, 2), 0.1), jnp.full(2, 2.0), 1.0),
+            (jnp.array([2.0, 0.0]), jnp.full((3, 2), 2.0), jnp.full(2, 2.0), 1.0),
+        ),
+    ],
+)
+def test_a_starter_is_right_where_its_statement_says_so(name, hidden, shown):
+    starter, solution = starter_and_solution(name)
+    assert first_difference(starter(*hidden), solution(*hidden)) is None
+    assert first_difference(starter(*shown), solution(*shown)) is not None
