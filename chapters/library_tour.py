@@ -8,9 +8,10 @@ import numpy as np
 from jax.scipy.ndimage import map_coordinates
 from numpy.typing import ArrayLike
 
+from jaxbook.removed_names import Removal, find_replacement, removed_names
+
 from ._arguments import as_real  # noqa: TID251
 from ._packages import map_package  # noqa: TID251
-from ._removed_names import Removal, find_replacement, removed_names  # noqa: TID251
 
 __all__ = [
     "Removal",

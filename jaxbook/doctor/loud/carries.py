@@ -1,0 +1,266 @@
+"""A loop's carry that changes its type, and branches that disagree on theirs."""
+
+import ast
+import re
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+
+from .. import syntax
+from ..report import Finding, finding
+from ..sites import Place
+from ..syntax import quote, text
+from ..versions import WORDING
+from . import source
+from .crash import Crash
+from .source import Written
+
+# The position and keyword of each loop's body. The start value comes next.
+_LOOPS = {"scan": (0, "f"), "while_loop": (1, "body_fun"), "fori_loop": (2, "body_fun")}
+_ONCE = "JAX compiles the body once for every step, so the carry must come out just as it went in."
+_FILLERS = (
+    "zeros",
+    "ones",
+    "full",
+    "empty",
+    "array",
+    "asarray",
+    "zeros_like",
+    "ones_like",
+    "float32",
+    "int32",
+)
+
+
+class _Loop:
+    """The parts of the loop that raised."""
+
+    def __init__(self, crash: Crash) -> None:
+        self.name = crash.calls(*_LOOPS)
+        position, keyword = _LOOPS.get(self.name, (-9, ""))
+        self.start = syntax.argument(crash.node, position + 1, "init", "init_val")
+        self.body = source.function_in(syntax.argument(crash.node, position, keyword), crash)
+        if not self.body and crash.traced:
+            code = crash.traced[-1][0].entry.f_code
+            self.body = source.function_at(code.co_filename, code.co_firstlineno)
+        self.file = self.body.file if self.body else crash.place.file
+        self.result = next(reversed(syntax.results(self.body.node)), None) if self.body else None
+        self.carry = self.result if self.name != "scan" else _part(self.result, [0])
+        self._fallback = crash.place
+
+    def place(self, node: Any) -> Place:
+        """The line of a node in the body, or else that of the loop."""
+        return syntax.place_of(node, self.file) if node else self._fallback
+
+    def steps(self, path: str) -> list[Any]:
+        """The keys and attributes in JAX's name for a part of the carry."""
+        found = re.findall(r"\[(\d+)\]|\['(.*?)'\]|\.(\w+)", path)
+        steps = [int(index) if index else key or field for index, key, field in found]
+        return steps[self.name == "fori_loop" :]  # It keeps its counter in front of the reader's carry.
+
+
+def _part(node: Any, steps: list[Any]) -> Any:
+    """The expression for one part of a pytree, or the nearest that is written out."""
+    for step in steps:
+        made, parts = syntax.origin(node), {}
+        if isinstance(made, ast.Tuple | ast.List):
+            parts = dict(enumerate(made.elts))
+        elif isinstance(made, ast.Dict):
+            parts = {
+                getattr(key, "value", None): value for key, value in zip(made.keys, made.values, strict=True)
+            }
+        elif isinstance(made, ast.Call):
+            parts = {each.arg: each.value for each in made.keywords}
+        if step not in parts:
+            break
+        node = parts[step]
+    return node
+
+
+def _expression(node: Any) -> Any:
+    """What gave a name its value, counting `+=` and unpacking."""
+    if not isinstance(node, ast.Name):
+        return node
+    for each in reversed(syntax.own_nodes(next(syntax.scopes(node)))):
+        if (
+            isinstance(each, ast.Name)
+            and each.id == node.id
+            and isinstance(each.ctx, ast.Store)
+            and each.lineno < node.lineno
+        ):
+            statement = next(outer for outer in syntax.ancestors(each) if isinstance(outer, ast.stmt))
+            if isinstance(statement, ast.AugAssign):
+                return statement
+            if isinstance(statement, ast.Assign) and not isinstance(statement.value, ast.Name):
+                holder = syntax.parent(each)
+                return _part(
+                    statement.value, [holder.elts.index(each)] if isinstance(holder, ast.Tuple) else []
+                )
+            return node
+    made = syntax.origin(node)
+    return made if isinstance(made, ast.expr) else node
+
+
+def _split(array_type: str) -> tuple[str, tuple[int, ...]]:
+    dtype, _, sizes = array_type.lstrip("~").partition("[")
+    return dtype, tuple(map(int, re.findall(r"\d+", sizes)))
+
+
+def _widens(before: str, after: str) -> bool:
+    numeric = not (before.startswith("key") or after.startswith("key"))
+    return numeric and before != after and jnp.promote_types(before, after).name == after
+
+
+def _halves(node: Any) -> bool:
+    """Whether this is `n / 2`, where whole-number division was meant."""
+    divisions = (
+        (each for each in ast.walk(node) if isinstance(getattr(each, "op", None), ast.Div)) if node else ()
+    )
+    has_floats = node and any(isinstance(getattr(each, "value", None), float) for each in ast.walk(node))
+    return not has_floats and any(
+        isinstance(getattr(each, "left", None), ast.Name) and getattr(each.right, "value", None) == 2
+        for each in divisions
+    )
+
+
+def changed_type(crash: Crash) -> Finding | None:
+    """A carry whose shape or dtype changes."""
+    match = crash.says("carry") and crash.says("carry types")
+    if not match:
+        return None
+    loop, (path, before, after) = _Loop(crash), match.groups()
+    (old_dtype, old_shape), (dtype, shape) = _split(before), _split(after)
+    steps = loop.steps(path or "")
+    start, change = _expression(_part(loop.start, steps)), _expression(_part(loop.carry, steps))
+    name = f"`{path}`" if path and loop.name != "fori_loop" else "the carry"
+    widens = shape == old_shape and _widens(old_dtype, dtype)
+    if (widens and not _halves(change)) or (shape and not old_shape):
+        message = f"{name} starts as {quote(start, 'a value')}, which is {before}, but one step turns it into {after}. {_ONCE}"
+        example = (
+            f"jnp.asarray({text(start)}, jnp.{dtype})"
+            if widens
+            else f"jnp.full({shape}, {text(start)}, jnp.{dtype})"
+        )
+        fix = f"Start with the type that it will have: `{example}`."
+        if not widens:
+            fix += " If it should stay a scalar, reduce what the body adds to it."
+        return finding("carry-mismatch", crash.at(start), message, fix)
+    message = f"{name} enters the loop's body as {before}, but {quote(change, 'the body')} makes it {after}. {_ONCE}"
+    fix = f"Keep the dtype, with `.astype(jnp.{old_dtype})`{' or `//`' * widens}, or start the carry as {dtype}."
+    if len(shape) == len(old_shape) and shape != old_shape:
+        fix = "Start with an array of the final size, and fill it with `.at[i].set(…)`. Or collect the values as outputs of `scan`."
+    elif shape != old_shape:
+        fix = f"Keep the shape {old_shape}. Look for a broadcast or a reduction that adds or drops an axis."
+    return finding("carry-mismatch", loop.place(change), message, fix)
+
+
+def changed_structure(crash: Crash) -> Finding | None:
+    """A carry that comes back as a different pytree, or a `scan` body that returns no pair."""
+    if not (crash.says("carry") or crash.says("not a pair")):
+        return None
+    loop = _Loop(crash)
+    body = source.function_name(loop.body).replace("the function", "the body")
+    if crash.says("not a pair"):
+        message = (
+            f"{body} returns {quote(loop.result, 'something')}, which is not a pair. `scan` takes two things from "
+            "each step: the next carry, and an output to stack."
+        )
+        fix = "Return `carry, output`, with None for the output if there is none, and a tuple for a carry of several parts."
+        return finding("carry-mismatch", loop.place(loop.result), message, fix)
+    start = _expression(loop.start)
+    message = (
+        f"The carry starts as {quote(start, 'one pytree')}, but {body} returns {quote(loop.carry, 'another' if loop.result or not loop.body else 'None')}, "
+        f"which has a different structure. {_ONCE}"
+    )
+    fix = "Return the same containers, with the same keys and lengths. Give anything new a place in the start value."
+    place = loop.place(loop.result or (loop.body.node.body[-1] if loop.body else None))
+    where = crash.says("carry part")
+    first = _expression(_part(loop.start, loop.steps(where[1]) if where else []))
+    if (isinstance(first, ast.Constant) and first.value is None) or (
+        isinstance(first, ast.List) and not first.elts
+    ):
+        place, fix = (
+            crash.at(first),
+            f"Start with an array of the final shape, such as zeros, in place of `{text(first)}`.",
+        )
+    return finding("carry-mismatch", place, message, fix)
+
+
+def unequal_branches(crash: Crash) -> Finding | None:
+    """Branches of `cond` or `switch` with different results."""
+    if not crash.says("branches"):
+        return None
+    named = WORDING["branch function"].findall(crash.text)
+    types = crash.says("branch types")
+    kinds = list(types.groups()) if types else ["", ""]
+    functions = [_branch(label, file, int(line), crash) for label, file, line in named] + [None, None]
+    results = [next(reversed(syntax.results(each.node)), None) if each else None for each in functions[:2]]
+    odd = max(
+        (1, 0),
+        key=lambda at: (
+            _is_outvoted(kinds[at], crash),
+            _is_placeholder(results[at]),
+            _is_narrower(kinds[at], kinds[1 - at]),
+        ),
+    )
+    function, result, other = functions[odd], results[odd], results[1 - odd]
+    described = [f", which is {kind}" if kind else "" for kind in kinds]
+    message = (
+        f"This branch returns {quote(result, 'one thing' if result or not function else 'None')}{described[odd]}, but another returns "
+        f"{quote(other, 'something else')}{described[1 - odd]}. JAX compiles every branch before it knows which will "
+        "run, so all must give the same structure, shapes and dtypes."
+    )
+    fix = "Return the same containers from every branch, with zeros of the right shape where one has nothing to say."
+    if types:
+        (_, own_shape), (dtype, shape) = _split(kinds[odd]), _split(kinds[1 - odd])
+        fix = (
+            f"Make it {kinds[1 - odd]} too, as in `jnp.zeros({shape}, jnp.{dtype})`, or pad it to that shape."
+        )
+        if shape == own_shape:
+            fix = f"Give it the same dtype, with `jnp.asarray(…, jnp.{dtype})`."
+    place = crash.place
+    if function and crash.reader.owns(function.file):
+        place = syntax.place_of(result or function.node, function.file)
+    return finding("carry-mismatch", place, message, fix)
+
+
+def _branch(label: str, file: str, line: int, crash: Crash) -> Written | None:
+    """One branch. The call tells two lambdas on a line apart, which JAX's message does not."""
+    node = syntax.argument(crash.node, 1 + (label == "false_fun"), label)
+    if label.startswith("branch"):
+        node = _part(syntax.argument(crash.node, 1, "branches"), [int(label.removeprefix("branch"))])
+    return source.function_in(node, crash) or source.function_at(file, line)
+
+
+def _is_outvoted(kind: str, crash: Crash) -> bool:
+    """Whether just one of a `switch`'s many branches gave this type."""
+    results = [result for tracing, result in crash.traced if tracing.under[:1] == ["switch"]]
+    kinds = [
+        (str(jax.typeof(each).dtype), jax.typeof(each).shape)
+        for each in results
+        if isinstance(each, jax.Array)
+    ]
+    return bool(kind) and len(kinds) > 2 and kinds.count(_split(kind)) == 1
+
+
+def _is_placeholder(node: Any) -> int:
+    """How many parts of a result are constants, as a branch with nothing to compute returns."""
+    node = syntax.origin(node)
+    if isinstance(node, ast.Tuple | ast.List | ast.Dict):
+        parts = node.values if isinstance(node, ast.Dict) else node.elts
+        return sum(map(_is_placeholder, parts))
+    if isinstance(node, ast.UnaryOp):
+        return _is_placeholder(node.operand)
+    if isinstance(node, ast.Call) and syntax.last_name(node) in ("array", "asarray"):
+        return min(1, _is_placeholder(syntax.argument(node, 0)))
+    return (
+        node is None or isinstance(node, ast.Constant) or syntax.last_name(node) in (*_FILLERS, "nan", "inf")
+    )
+
+
+def _is_narrower(kind: str, other: str) -> bool:
+    return bool(kind) and _widens(_split(kind)[0], _split(other)[0])
+
+
+EXPLAINERS = (changed_type, changed_structure, unequal_branches)

@@ -1,0 +1,209 @@
+"""What `grad` refuses: many outputs, integer inputs, and loops of unknown length."""
+
+import ast
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from .. import syntax
+from ..report import Finding, finding
+from ..syntax import quote, text
+from ..values import array_type, contents
+from ..variables import MISSING
+from . import source
+from .crash import Crash, lines_of
+from .source import Written
+
+GRADS = ("grad", "value_and_grad")
+DERIVATIVES = (*GRADS, "jacfwd", "jacrev", "jacobian", "hessian", "jvp")
+_ONE_NUMBER = "`grad` gives the slope of one number, so the function must return a scalar."
+
+
+def _differentiated(crash: Crash) -> tuple[Written | None, Written | None]:
+    """The call of `grad`, and the reader's function inside it."""
+    grad = source.applied(crash, *GRADS)
+    function = source.function_in(grad.node, crash) if grad and crash.frame else None
+    last = [tracing.entry.f_code for tracing, _ in crash.traced if "grad" in tracing.under][-1:]
+    seen = source.function_at(last[0].co_filename, last[0].co_firstlineno) if last else None
+    return grad, function or source.called_function(crash) or seen
+
+
+def vector_output(crash: Crash) -> Finding | None:
+    """`grad` of a function that returns an array."""
+    match = crash.says("non-scalar")
+    if not match or not match[1]:
+        return None
+    shape, (grad, function) = ast.literal_eval(match[1]), _differentiated(crash)
+    name, at_grad = source.function_name(function), grad.place if grad else crash.place
+    inner = syntax.argument(grad.node, 0, "fun") if grad else None
+    if crash.name_of(syntax.origin(inner)) in (*DERIVATIVES, "vmap"):
+        message = f"{quote(inner, 'The inner function')} returns an array of shape {shape}. {_ONE_NUMBER}"
+        fix = f"For all the second derivatives, use `jax.hessian({text(syntax.argument(inner, 0), 'f')})`."
+        if crash.name_of(syntax.origin(inner)) == "vmap":
+            fix = "Put `grad` inside: `jax.vmap(jax.grad(f))` gives a gradient for each example. Or sum the results."
+        return finding("grad-non-scalar", at_grad, message, fix)
+    results = syntax.results(function.node) if function else []
+    if not function or not results or _is_elementwise(function, shape, crash):
+        f = text(inner, "f")
+        message = f"{name} returned an array of shape {shape}. {_ONE_NUMBER}"
+        fix = (
+            f"For the slope at each point, use `jax.vmap(jax.grad({f}))`. For every output against every input, "
+            f"use `jax.jacobian({f})`. If it is a loss, sum it."
+        )
+        return finding("grad-non-scalar", at_grad, message, fix)
+    result = results[-1].elts[0] if isinstance(results[-1], ast.Tuple) else results[-1]
+    message = f"{name} returns {quote(result, 'an array')}, of shape {shape}. {_ONE_NUMBER}"
+    fix = f"Reduce it to one number, as in `jnp.mean({text(result)})`. For a derivative of each entry, use `jax.jacobian`."
+    if np.prod(shape) == 1:
+        message += " An array with one entry is not a scalar, whose shape is ()."
+        fix = f"Drop the spare axes: `jnp.squeeze({text(result)})`."
+    return finding("grad-non-scalar", syntax.place_of(result, function.file), message, fix)
+
+
+def _is_elementwise(function: Written, shape: tuple[int, ...], crash: Crash) -> bool:
+    """Whether the function has one output for each entry of its only array, as one written for scalars has."""
+    given = [value for _, value in source.passed(crash)]
+    for tracing, _ in crash.traced:
+        if syntax.definition(tracing.entry.f_code) is function.node:
+            given = [value for name, value in tracing.arguments.items() if name != "self"]
+    shapes = [leaf.shape for leaf in jax.tree.leaves(given) if getattr(leaf, "shape", ())]
+    nodes = list(ast.walk(function.node))
+    if any(isinstance(each, ast.MatMult) or syntax.last_name(each) in ("dot", "matmul") for each in nodes):
+        return False
+    if not shapes:  # The argument was computed in the call, so its shape is lost.
+        return len(given) == 1 and given[0] is MISSING and np.prod(shape) > 1
+    return shapes == [shape] and np.prod(shape) > 1
+
+
+def several_outputs(crash: Crash) -> Finding | None:
+    """`grad` of a function that returns a tuple, a dict or nothing."""
+    if not crash.says("non-scalar"):
+        return None
+    grad, function = _differentiated(crash)
+    name, place = source.function_name(function), grad.place if grad else crash.place
+    result = next(reversed(syntax.results(function.node)), None) if function else None
+    if crash.says("no output"):
+        message = f"{name} returns None. {_ONE_NUMBER}"
+        place = syntax.place_of(function.node.body[-1], function.file) if function and not result else place
+        return finding("grad-non-scalar", place, message, "End the function with `return` and the loss.")
+    message = f"{name} returns {quote(result, 'its result')}, which is several values. {_ONE_NUMBER}"
+    call = grad.node if grad and isinstance(grad.node, ast.Call) else None
+    example = source.with_keyword(call, "has_aux", "True") if call else "has_aux=True"
+    fix = f"Return a pair, `(loss, extras)`, and say that the second is only passed along: `{example}`."
+    made = syntax.origin(result)
+    if function and (
+        isinstance(made, ast.Dict | ast.List) or syntax.last_name(made) in ("scan", "while_loop", "fori_loop")
+    ):
+        place = syntax.place_of(result, function.file)
+        fix = f"Return only the number to differentiate, picked out with an index. Or: {fix}"
+    return finding("grad-non-scalar", place, message, fix)
+
+
+def missing_extras(crash: Crash) -> Finding | None:
+    """`has_aux=True` for a function that does not return a pair."""
+    if not crash.says("missing aux"):
+        return None
+    grad, function = _differentiated(crash)
+    message = (
+        f"`has_aux=True` promises a pair, the number to differentiate and then everything else. "
+        f"But {source.function_name(function)} does not return a pair."
+    )
+    fix = "Return `(loss, extras)`, with several extras in a tuple of their own, or leave out `has_aux`."
+    result = next(reversed(syntax.results(function.node)), None) if function else None
+    too_many = function and isinstance(result, ast.Tuple)
+    place = (
+        syntax.place_of(result, function.file)
+        if function and too_many
+        else grad.place
+        if grad
+        else crash.place
+    )
+    return finding("grad-non-scalar", place, message, fix)
+
+
+def integer_input(crash: Crash) -> Finding | None:
+    """A derivative with respect to integers."""
+    match = crash.says("integer input")
+    if not match:
+        return None
+    given, chosen = source.passed(crash), differentiated_arguments(crash)
+    parts = (each for name, value in chosen for each in contents(value, name).items())
+    path, value = next(((path, value) for path, value in parts if _is_integer(value)), ("", None))
+    path = path or (chosen[0][0] if len(chosen) == 1 else "")
+    what = (
+        f"is {array_type(value)}"
+        if hasattr(value, "dtype")
+        else f"holds {match[match.lastindex or 0]} values"
+    )
+    what = "is a Python int" if type(value) is int else what
+    message = (
+        f"The derivative is taken with respect to {f'`{path}`' if path else 'an argument'}, which {what}. A derivative "
+        "measures the effect of a tiny change, and a whole number cannot change by a tiny amount."
+    )
+    fix = (
+        f"Pass floats: `{value}.0`, not `{value}`."
+        if type(value) is int
+        else f"Pass floats, as in `jnp.asarray({path or 'x'}, float)`."
+    )
+    if path and path not in dict(given):
+        fix = f"Keep `{path}` out of the argument that you differentiate, and pass it separately. If it is a parameter, make it a float."
+    elif len(given) > 1:
+        fix += " If you meant another argument, choose it with `argnums`, which counts from 0."
+    return finding("grad-integer-input", source.call_or_application(crash, *DERIVATIVES), message, fix)
+
+
+def differentiated_arguments(crash: Crash) -> list[tuple[str, Any]]:
+    """The name and value of each argument that `argnums` chooses."""
+    given, grad = source.passed(crash), source.applied(crash, *DERIVATIVES)
+    chosen = syntax.argument(grad.node, 1, "argnums") if grad else None
+    numbers: list[Any] = (
+        [each.value for each in ast.walk(chosen) if isinstance(each, ast.Constant)] if chosen else [0]
+    )
+    return [given[at] for at in numbers if isinstance(at, int) and at < len(given)]
+
+
+def _is_integer(value: Any) -> bool:
+    is_array = isinstance(value, jax.Array | np.ndarray | np.generic)
+    return isinstance(value, int) or (is_array and not jnp.issubdtype(value.dtype, jnp.inexact))
+
+
+def integer_output(crash: Crash) -> Finding | None:
+    """`grad` of a count or a label."""
+    match = crash.says("integer output")
+    if not match:
+        return None
+    _, function = _differentiated(crash)
+    result = next(reversed(syntax.results(function.node)), None) if function else None
+    message = (
+        f"{source.function_name(function)} returns {quote(result, 'a value')}, whose dtype is {match[1]}. A whole number "
+        "stays flat and then jumps, so it has no slope to follow."
+    )
+    fix = "Differentiate a smooth stand-in, such as a sigmoid in place of a comparison or `softmax` in place of `argmax`."
+    place = syntax.place_of(result, function.file) if function and result else crash.place
+    return finding("zero-gradient", place, message, fix)
+
+
+def reverse_while(crash: Crash) -> Finding | None:
+    """Reverse mode through a loop of unknown length."""
+    if not crash.says("reverse while"):
+        return None
+    # The error comes long after the loop was traced. JAX attaches the stack of that time as its cause.
+    earlier = (lines[-1] for cause in crash.chain[1:] if (lines := lines_of(cause, crash.reader)))
+    place = next(earlier, crash.place)
+    counted = next(
+        (each for each in source.nodes_on(place, ast.Call) if syntax.last_name(each) == "fori_loop"), None
+    )
+    why = "This `while_loop` does not know how many steps it will take."
+    fix = "Run a fixed number of steps with `jax.lax.scan`, and keep the state unchanged with `jnp.where` once it is done."
+    if counted:
+        bounds = [syntax.argument(counted, 1, "upper"), syntax.argument(counted, 0, "lower")]
+        bound = next((each for each in bounds if not isinstance(each, ast.Constant)), None)
+        why = f"{quote(bound, 'A bound')} is traced, so this `fori_loop` does not know how many steps it will take."
+        fix = f"Make {quote(bound, 'the bound')} a Python int, as a static argument if need be. Or: {fix}"
+    message = f"{why} Reverse mode, which `grad` uses, stores every step in order to walk back, and must reserve that room beforehand."
+    return finding("reverse-while", place, message, f"{fix} Forward mode, `jax.jacfwd`, also works.")
+
+
+EXPLAINERS = (vector_output, several_outputs, missing_extras, integer_input, integer_output, reverse_while)

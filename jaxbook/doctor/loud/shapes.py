@@ -1,0 +1,272 @@
+"""A shape that depends on values: a traced size, or a selection by a mask."""
+
+import ast
+from typing import Any
+
+import jax
+
+from .. import syntax
+from ..report import Finding, finding
+from ..sites import Place
+from ..syntax import quote, text
+from ..versions import WORDING
+from .conversions import STAND_IN, wants_value
+from .crash import Crash
+from .source import with_keyword
+
+_WHY = "JAX must know every shape while it traces, before any values exist."
+# The functions whose result's length depends on the data, and the keyword that fixes it.
+_SIZED_BY = dict.fromkeys(
+    [
+        "nonzero",
+        "flatnonzero",
+        "argwhere",
+        "where",
+        "unique",
+        "unique_values",
+        "unique_counts",
+        "unique_inverse",
+        "unique_all",
+        "compress",
+        "extract",
+        "setdiff1d",
+        "setxor1d",
+        "union1d",
+        "intersect1d",
+    ],
+    "size",
+) | {"repeat": "total_repeat_length", "bincount": "length", "delete": "", "trim_zeros": ""}
+_TAKE_A_SHAPE = [
+    "range",
+    "zeros",
+    "ones",
+    "empty",
+    "full",
+    "eye",
+    "identity",
+    "arange",
+    "linspace",
+    "logspace",
+    "reshape",
+    "resize",
+    "tile",
+    "repeat",
+    "pad",
+    "split",
+    "broadcast_to",
+    "one_hot",
+    "top_k",
+    "normal",
+    "uniform",
+    "dynamic_slice",
+    "dynamic_slice_in_dim",
+]
+_SHAPE_KEYWORDS = ("shape", "size", "length", "num", "axis", "num_classes", "num_segments", "k")
+
+
+def mask(crash: Crash) -> Finding | None:
+    """`x[mask]` with a traced mask."""
+    node = crash.node
+    if syntax.is_at_update(node):
+        node = node.func.value
+    into_numpy = (
+        isinstance(node, ast.Subscript) and crash.says("mask as array") and isinstance(node.ctx, ast.Load)
+    )
+    if not (crash.wraps(jax.errors.NonConcreteBooleanIndexError) or into_numpy):
+        return None
+    picks, array, selection = "mask", "x", "a selection by a mask"
+    if isinstance(node, ast.Subscript):
+        picks, array = text(node.slice, picks), text(node.value, array).removesuffix(".at")
+        selection = quote(node, selection)
+    message = (
+        f"The length of {selection} is the number of True entries in the mask, and the mask is traced. {_WHY}"
+    )
+    fix = f"Keep the shape, and neutralise the unwanted entries: `jnp.where({picks}, {array}, 0)`."
+    around = syntax.parent(node)
+    reduction = syntax.last_name(around) if isinstance(around, ast.Attribute | ast.Call) else ""
+    if reduction in ("sum", "mean", "prod", "std", "var", "any", "all"):
+        fix = (
+            f"Keep the shape, and let the reduction skip entries: `jnp.{reduction}({array}, where={picks})`."
+        )
+    elif node is not crash.node:
+        fix = f"Compute new values for every entry, and choose: `jnp.where({picks}, new_values, {array})`."
+    return finding("boolean-mask", crash.place, message, fix)
+
+
+def sized_by_data(crash: Crash) -> Finding | None:
+    """`jnp.nonzero`, `jnp.unique` and the others that count before they answer."""
+    if not crash.wraps(jax.errors.ConcretizationTypeError) or crash.says("python conversion"):
+        return None
+    named = crash.says("sized by data")
+    name = crash.calls(*_SIZED_BY) or (named[named.lastindex or 0] if named else "")
+    if name not in _SIZED_BY:
+        return None
+    call, keyword = crash.node, _SIZED_BY[name]
+    one_count = name == "repeat" and crash.says("traced scalar")
+    if one_count or syntax.argument(call, -1, keyword):  # The reader did give a size, but it is traced.
+        return None
+    message = f"The length of what `jnp.{name}` returns depends on the values that it is given, which are traced. {_WHY}"
+    fix = "Keep the array's shape, and neutralise the unwanted entries with `jnp.where(mask, x, 0)`."
+    if keyword:
+        example = with_keyword(call, keyword, "n") if crash.name_of(call) == name else f"{keyword}=n"
+        fix = f"Fix the length with a Python int: `{example}`. The result is padded or cut to that length."
+    return finding("boolean-mask", crash.place, message, fix)
+
+
+def traced_slice(crash: Crash) -> Finding | None:
+    """A slice with a traced bound."""
+    parts = ast.walk(crash.node) if isinstance(crash.node, ast.Subscript | ast.Call) else ()
+    bounds = next((each for each in parts if isinstance(each, ast.Slice) and crash.tracers(each)), None)
+    of_python = isinstance(crash.node, ast.Subscript) and bounds and crash.says("used as index")
+    if not (crash.says("traced slice") or of_python):
+        return None
+    if made := _made_from_constants(bounds, crash):
+        return made
+    message = (
+        f"The bounds of {quote(bounds, 'a slice')} decide the length of the result, and "
+        f"{quote(next(iter(crash.tracers(bounds)), None), 'one of them')} is {STAND_IN}. {_WHY}"
+    )
+    array = text(getattr(syntax.parent(bounds), "value", None), "x").removesuffix(".at")
+    start, stop = getattr(bounds, "lower", None), getattr(bounds, "upper", None)
+    fix = "If the length is fixed, use `jax.lax.dynamic_slice`, whose start may be traced. If not, mask with `jnp.where`."
+    if isinstance(stop, ast.BinOp) and isinstance(stop.op, ast.Add) and text(stop.left) == text(start):
+        if syntax.is_at_update(crash.node):
+            new = text(syntax.argument(crash.node, 0))
+            fix = f"Only the start needs to be traced: `jax.lax.dynamic_update_slice_in_dim({array}, {new}, {text(start)}, 0)`."
+        elif not crash.tracers(stop.right):
+            fix = f"Only the start needs to be traced: `jax.lax.dynamic_slice_in_dim({array}, {text(start)}, {text(stop.right)})`."
+    elif bounds and not (start and stop):
+        keep = f"< {text(stop)}" if stop else f">= {text(start)}"
+        fix = f"Keep the whole length and mask the rest, `jnp.where(jnp.arange(len({array})) {keep}, {array}, 0)`, or make the bound static."
+    return finding("traced-shape", crash.place, message, fix)
+
+
+def traced_size(crash: Crash) -> Finding | None:
+    """A tracer as a shape, a count, an axis or the end of a range."""
+    if not _needs_a_size(crash):
+        return None
+    call = crash.node if isinstance(crash.node, ast.Call) else None
+    size = _size_in(call, crash) if call else next(iter(crash.tracers(crash.node)), None)
+    if made := _made_from_constants(size, crash):
+        return made
+    who = quote(call.func, "This function") if call else "This line"
+    message = (
+        f"{who} needs {quote(size, 'a size')} as a Python int, since it decides a shape or a number of steps. "
+        f"{crash.transformation()} it is {STAND_IN}, and JAX must know every shape before any values exist."
+    )
+    fix = "Take the number from a shape, or pass it as a static argument. If it must vary, use the largest size and mask the rest."
+    source = crash.says("traced argument")
+    if (
+        source
+        and source[1] in [text(each) for each in crash.tracers(size)]
+        and crash.transformation() == "Under `jit`"
+    ):
+        if crash.value(ast.Name(source[1])).ndim == 0:
+            fix = f'Make `{source[1]}` static, with `static_argnames="{source[1]}"` in `jax.jit`. Each new value then compiles again.'
+    if call and crash.calls("range"):
+        fix += f" Or loop with `jax.lax.fori_loop(0, {text(size)}, step, start)`, whose bounds may be traced."
+    return finding("traced-shape", crash.place, message, fix)
+
+
+def _needs_a_size(crash: Crash) -> bool:
+    if crash.says("traced size"):
+        return True
+    if isinstance(crash.node, ast.Subscript | ast.AugAssign):
+        return False
+    of_jax = (getattr(crash.callee, "__module__", None) or "").startswith("jax") and not _is_readers(crash)
+    is_method = isinstance(getattr(crash.node, "func", None), ast.Attribute) and isinstance(
+        crash.value(crash.node.func.value), jax.Array
+    )
+    if crash.says("static tracer"):
+        return of_jax or is_method
+    if not wants_value(crash):
+        return False
+    if crash.says("python conversion") or crash.says("used as array"):
+        return _becomes_a_shape(crash.node, crash) or bool(crash.calls("arange", "range"))
+    if crash.wraps(jax.errors.TracerBoolConversionError):
+        return of_jax and bool(crash.calls(*_TAKE_A_SHAPE))
+    if crash.says("used as index") and crash.node is None:
+        return bool(crash.calls(*_TAKE_A_SHAPE))
+    return not crash.says("refused tracer")
+
+
+def _is_readers(crash: Crash) -> bool:
+    code = getattr(getattr(crash.callee, "__wrapped__", None), "__code__", None)
+    return bool(code and crash.reader.owns(code.co_filename))
+
+
+def _becomes_a_shape(node: Any, crash: Crash, depth: int = 3) -> bool:
+    """Whether the value of a node goes on to be a shape, directly or by way of variables."""
+    for outer in syntax.ancestors(node):
+        if isinstance(outer, ast.Slice) or (isinstance(outer, ast.keyword) and outer.arg in _SHAPE_KEYWORDS):
+            return True
+        if isinstance(outer, ast.Subscript) and node is outer.slice:
+            return False
+        if crash.name_of(outer) in _TAKE_A_SHAPE and node is not outer.func:
+            return _is_shape_argument(node, outer, crash)
+        if isinstance(outer, ast.Assign) and depth:
+            names = {each.id for each in ast.walk(outer.targets[0]) if isinstance(each, ast.Name)}
+            later = (
+                each for each in syntax.own_nodes(next(syntax.scopes(outer))) if each.lineno > outer.lineno
+            )
+            uses = (each for each in later if isinstance(each, ast.Name) and each.id in names)
+            return any(_becomes_a_shape(use, crash, depth - 1) for use in uses)
+        node = outer
+    return False
+
+
+def _is_shape_argument(node: Any, call: Any, crash: Crash) -> bool:
+    name, position = crash.name_of(call), call.args.index(node) if node in call.args else -1
+    if name in ("linspace", "logspace", "dynamic_slice", "dynamic_slice_in_dim"):
+        return position == 2
+    if name in ("full", "zeros", "ones", "empty"):
+        return position == 0
+    is_method = isinstance(call.func, ast.Attribute) and not isinstance(
+        crash.value(call.func.value), type(ast)
+    )
+    return position > 0 or (position == 0 and (is_method or name in ("range", "arange", "eye", "identity")))
+
+
+def _size_in(call: Any, crash: Crash) -> Any:
+    """The argument most likely to be the size: the last traced one, and a scalar by preference."""
+    traced = [each for each in [*call.args, *(each.value for each in call.keywords)] if crash.tracers(each)]
+    scalars = [each for each in traced if all(crash.value(name).ndim == 0 for name in crash.tracers(each))]
+    return next(reversed(scalars or traced), None)
+
+
+def _made_from_constants(size: Any, crash: Crash) -> Finding | None:
+    """A size that would have been a Python number, had it not been computed with `jnp`."""
+    names = crash.tracers(size)
+    makers = [_maker(name, crash) for name in names]
+    maker = makers[0] if makers and all(makers) else None
+    origins = [Place(file, int(line)) for file, line in WORDING["tracer's origin"].findall(crash.text)]
+    place = (
+        crash.at(maker) if maker else next((each for each in origins if crash.reader.owns(each.file)), None)
+    )
+    if not place:
+        return None
+    message = (
+        f"{quote(maker, 'A size')} is computed with `jnp` and then used as a shape. While JAX traces, every `jnp` "
+        "function returns a tracer, even if it is given constants, and a tracer has no value to be a shape."
+    )
+    fix = (
+        "Compute sizes with plain Python, `math` or `np`, as in `math.prod(x.shape)`, so that they stay ints."
+    )
+    return finding("traced-shape", place, message, fix)
+
+
+def _maker(name: Any, crash: Crash, depth: int = 5) -> Any:
+    """The expression that made a traced variable out of nothing traced, if there is one."""
+    made = syntax.origin(name)
+    if made is name or not isinstance(made, ast.expr) or not depth:
+        return None
+    if inputs := crash.tracers(made):
+        makers = [_maker(each, crash, depth - 1) for each in inputs]
+        return makers[0] if all(makers) else None
+    calls = (crash.value(each.func) for each in ast.walk(made) if isinstance(each, ast.Call))
+    return (
+        made if any((getattr(each, "__module__", None) or "").startswith("jax") for each in calls) else None
+    )
+
+
+EXPLAINERS = (mask, sized_by_data, traced_slice, traced_size)

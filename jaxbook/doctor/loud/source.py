@@ -1,0 +1,141 @@
+"""Follow the reader's source from the line that raised to the line where the fix goes."""
+
+import ast
+import copy
+from typing import Any, NamedTuple
+
+from .. import syntax
+from ..sites import Place, innermost_function
+from .crash import Crash
+
+
+class Written(NamedTuple):
+    """A node, and the file that it is in."""
+
+    node: Any
+    file: str
+
+    @property
+    def place(self) -> Place:
+        """The line that it starts on."""
+        return syntax.place_of(self.node, self.file)
+
+
+def nodes_on(place: Place, kind: Any) -> list[Any]:
+    """The nodes of a type that start on a line, from the outside in."""
+    tree = syntax.tree_of(place.file)
+    return (
+        [node for node in ast.walk(tree) if isinstance(node, kind) and node.lineno == place.line]
+        if tree
+        else []
+    )
+
+
+def definition_of(fn: Any, crash: Crash) -> Written | None:
+    """The reader's `def` or `lambda` inside a function value."""
+    code = getattr(innermost_function(fn), "__code__", None)
+    node = syntax.definition(code) if code and crash.reader.owns(code.co_filename) else None
+    return Written(node, code.co_filename) if code and node else None
+
+
+def function_in(node: Any, crash: Crash) -> Written | None:
+    """The reader's function that an expression such as `partial(self.step, 2)` stands for."""
+    if isinstance(node, syntax.FUNCTIONS):
+        return Written(node, crash.place.file)
+    if isinstance(node, ast.Call):
+        return function_in(syntax.argument(node, 0, "fun", "f"), crash)
+    if isinstance(node, ast.Attribute) and (
+        method := getattr(type(crash.value(node.value)), node.attr, None)
+    ):
+        return definition_of(method, crash)
+    made = syntax.origin(node)
+    return definition_of(crash.value(node), crash) or (function_in(made, crash) if made is not node else None)
+
+
+def called_function(crash: Crash) -> Written | None:
+    """The reader's function inside the transformed one whose call raised."""
+    if not crash.frame:
+        return definition_of(crash.fn, crash)
+    return function_in(crash.node.func, crash) if isinstance(crash.node, ast.Call) else None
+
+
+def applied(crash: Crash, *names: str) -> Written | None:
+    """The call or decorator that applied one of these transformations to the function that raised."""
+    if isinstance(crash.node, ast.Call):
+        waiting = [crash.node if crash.name_of(crash.node) in names else crash.node.func]
+        for node in waiting:
+            if crash.name_of(node) in names:
+                return Written(node, crash.place.file)
+            made = syntax.origin(node)
+            waiting += [made] if made is not node else node.args[:1] if isinstance(node, ast.Call) else []
+    fn = innermost_function(crash.callee if crash.frame else crash.fn)
+    code = getattr(fn, "__code__", None)
+    if not code or not crash.reader.owns(code.co_filename):
+        return None
+    aliases = [alias for alias, value in fn.__globals__.items() if _is_transformation(value, names)]
+    place = syntax.where_transformed(code, *names, *aliases)
+    nodes = nodes_on(place, ast.expr) if place else []
+    mentions = (node for node in nodes if syntax.last_name(node) in (*names, *aliases))
+    node = next(mentions, nodes[0] if nodes else None)
+    return Written(node, code.co_filename) if node else None
+
+
+def _is_transformation(value: Any, names: tuple[str, ...]) -> bool:
+    return type(value) is type(applied) and value.__name__ in names and value.__module__.startswith("jax.")
+
+
+def call_or_application(crash: Crash, *names: str) -> Place:
+    """The reader's call if the traceback has it, or else where the transformation was applied."""
+    written = None if crash.frame else applied(crash, *names)
+    return written.place if written else crash.place
+
+
+def parameters(function: Written | None) -> list[str]:
+    """The names of a function's positional parameters."""
+    return [each.arg for each in function.node.args.posonlyargs + function.node.args.args] if function else []
+
+
+def function_name(function: Written | None) -> str:
+    """A function's name in backticks, or words for one that has none."""
+    name = getattr(function.node, "name", "") if function else ""
+    return f"`{name}`" if name else "the function"
+
+
+def passed(crash: Crash) -> list[tuple[str, Any]]:
+    """The name and value of each argument of the call that raised. A computed value is MISSING."""
+    names = parameters(called_function(crash))
+    if not crash.frame:
+        positional, keywords = [("", value) for value in crash.args], list(crash.kwargs.items())
+    elif isinstance(crash.node, ast.Call):
+        positional = [(syntax.text(node, ""), crash.value(node)) for node in crash.node.args]
+        keywords = [(each.arg, crash.value(each.value)) for each in crash.node.keywords if each.arg]
+    else:
+        return []
+    names = names[1:] if names[:1] == ["self"] else names
+    names += [text or f"argument {at}" for at, (text, _) in enumerate(positional)][len(names) :]
+    return [(name, value) for name, (_, value) in zip(names, positional, strict=False)] + keywords
+
+
+def code(node: Any) -> str:
+    """A node as code, at any length."""
+    return ast.unparse(node)
+
+
+def with_keyword(call: Any, keyword: str, value: str) -> str:
+    """A call as code, with a keyword added or replaced."""
+    changed = copy.copy(call)
+    changed.keywords = [each for each in call.keywords if each.arg != keyword]
+    changed.keywords.append(ast.keyword(keyword, ast.Name(value)))
+    return code(changed)
+
+
+def function_at(file: str, line: int) -> Written | None:
+    """The function that JAX says is defined on a line, which may be that of its first decorator."""
+    tree = syntax.tree_of(file)
+    for node in ast.walk(tree) if tree else ():
+        if (
+            isinstance(node, syntax.FUNCTIONS)
+            and [*getattr(node, "decorator_list", ()), node][0].lineno == line
+        ):
+            return Written(node, file)
+    return None
