@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .checking import check, exercises, hint, solution
+    from .doctor import diagnose
 
-__all__ = ["check", "exercises", "hint", "solution"]
+__all__ = ["check", "diagnose", "exercises", "hint", "solution"]
 
 # A wheel holds chapters, data and notebooks inside this package. A checkout holds them beside it.
 _package = Path(__file__).resolve().parent
@@ -20,7 +21,8 @@ if not (_package / "chapters").is_dir():
 
 def __getattr__(name: str) -> Any:
     if name in __all__:
-        return getattr(importlib.import_module(".checking", __name__), name)
+        home = ".doctor" if name == "diagnose" else ".checking"
+        return getattr(importlib.import_module(home, __name__), name)
     if name == "__version__":
         return importlib.import_module("importlib.metadata").version("jaxbook")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

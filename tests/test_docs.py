@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -37,3 +38,9 @@ def test_links_lead_somewhere():
 def test_the_readme_lists_every_chapter():
     for chapter in CHAPTERS:
         assert f"[{chapter.title}](notebooks/{chapter.filename}) | {chapter.summary} |" in read("README.md")
+
+
+def test_the_table_of_kinds_is_current():
+    with_table = runpy.run_path(str(ROOT / "tools" / "list_kinds.py"))["with_table"]
+    assert "| key-reuse |" in read("diagnose.md")
+    assert with_table(read("diagnose.md")) == read("diagnose.md"), "Run tools/list_kinds.py."

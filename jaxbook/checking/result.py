@@ -1,18 +1,18 @@
 """The outcome of a check, and how it shows itself in a terminal and in Jupyter."""
 
 import base64
-import html
 import io
-import re
 from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
+from .. import boxes
+
 Status = Literal["passed", "failed", "not started"]
 
 MARKS: dict[Status, str] = {"passed": "✓", "failed": "✗", "not started": "○"}
-_COLOURS: dict[Status, str] = {"passed": "#009E73", "failed": "#D55E00", "not started": "#8A8A8A"}
+_COLOURS: dict[Status, str] = {"passed": boxes.GREEN, "failed": boxes.RED, "not started": boxes.GREY}
 _MOST_CELLS_DRAWN = 64
 
 
@@ -38,14 +38,8 @@ class Result:
         return f"{MARKS[self.status]} {self.name}: {self.status}.{gap}{self.message}"
 
     def _repr_html_(self) -> str:
-        heading = f"<b>{MARKS[self.status]} {html.escape(self.name)}: {self.status}</b>"
-        paragraphs = "".join(map(_paragraph, self.message.split("\n\n")))
-        style = f"border-left: 4px solid {_COLOURS[self.status]}; padding: 0.3em 0.8em"
-        # The classes keep MathJax away from dollar signs in a learner's error message.
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">'
-            f"{heading}{paragraphs}{self._picture()}</div>"
-        )
+        heading = f"{MARKS[self.status]} {self.name}: {self.status}"
+        return boxes.box(heading, self.message.split("\n\n"), _COLOURS[self.status], self._picture())
 
     def _picture(self) -> str:
         if self._arrays is None:
@@ -69,10 +63,3 @@ class Result:
         data = base64.b64encode(image.getvalue()).decode()
         alt = "The expected array beside the returned one, with any wrong entries outlined"
         return f'<img alt="{alt}" style="max-width: 100%" src="data:image/png;base64,{data}">'
-
-
-def _paragraph(text: str) -> str:
-    escaped = html.escape(text)
-    if text.startswith("    "):
-        return f'<pre style="margin: 0.4em 0">{escaped}</pre>'
-    return '<p style="margin: 0.4em 0">' + re.sub(r"`([^`]+)`", r"<code>\1</code>", escaped) + "</p>"

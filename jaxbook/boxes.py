@@ -1,0 +1,28 @@
+"""Feedback as a box in Jupyter. Whatever it quotes of the reader's code stays text."""
+
+import html
+import re
+from collections.abc import Iterable
+
+GREEN, RED, GREY = "#009E73", "#D55E00", "#8A8A8A"
+
+
+def box(heading: str, paragraphs: Iterable[str], colour: str, picture: str = "") -> str:
+    """HTML with a coloured edge. An indented paragraph is code, and so is text in backticks."""
+    body = "".join(map(_paragraph, paragraphs))
+    style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em"
+    # The classes keep MathJax away from dollar signs in a learner's error message.
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">'
+        f"<b>{_inline(heading)}</b>{body}{picture}</div>"
+    )
+
+
+def _paragraph(text: str) -> str:
+    if text.startswith("    "):
+        return f'<pre style="margin: 0.4em 0">{html.escape(text)}</pre>'
+    return f'<p style="margin: 0.4em 0">{_inline(text)}</p>'
+
+
+def _inline(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))

@@ -1,0 +1,90 @@
+"""What `diagnose` found, and how it shows itself in a terminal and in Jupyter."""
+
+import os
+import re
+import textwrap
+from dataclasses import dataclass, field
+
+from ..boxes import GREY, RED, box
+from ..contents import find_chapter
+from .kinds import KINDS
+from .sites import Place
+
+
+@dataclass(frozen=True, repr=False)
+class Finding:
+    """One mistake: where it is, what happened and why, and what to do."""
+
+    kind: str
+    file: str
+    line: int
+    message: str
+    fix: str
+    chapter: str
+    """The name of the chapter that teaches it, such as `control_flow`."""
+    _code: str = field(default="", compare=False)
+
+    def _heading(self) -> str:
+        # A cell's file is a temporary name that means nothing to the reader.
+        is_cell = self.file.startswith("<") or re.search(r"ipykernel_\d+", self.file)
+        return f"{self.kind}, line {self.line}" + ("" if is_cell else f" of {os.path.basename(self.file)}")
+
+    def _paragraphs(self) -> list[str]:
+        chapter = find_chapter(self.chapter)
+        lesson = f"See chapter {chapter.number}, “{chapter.title}”."
+        code = [f"    {self._code}"] * bool(self._code)
+        return [*code, self.message, f"Fix: {self.fix} {lesson}"]
+
+    def __repr__(self) -> str:
+        return "\n\n".join([f"✗ {self._heading()}", *map(_wrap, self._paragraphs())])
+
+    def _repr_html_(self) -> str:
+        return box(f"✗ {self._heading()}", self._paragraphs(), RED)
+
+
+def finding(kind: str, place: Place, message: str, fix: str) -> Finding:
+    """A finding, with its chapter and its line of code filled in."""
+    message = message[0].upper() + message[1:] if kind != "other" else message
+    return Finding(kind, place.file, place.line, message, fix, KINDS[kind].chapter, place.text)
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """What `diagnose` found. No findings is not a proof that the code is right."""
+
+    findings: list[Finding]
+    """The most important first."""
+    checked: tuple[str, ...]
+    """What was looked at."""
+    skipped: tuple[str, ...]
+    """What could not be looked at, and why."""
+
+    _NOTHING = "○ Found none of the mistakes that `diagnose` knows."
+
+    def _remarks(self) -> list[str]:
+        remarks = [f"Not checked: {sentence}" for sentence in self.skipped]
+        if self.findings:
+            return remarks
+        limits = (
+            "That does not make the code correct: a wrong formula, or a mistake on other inputs, would not "
+            "show."
+        )
+        return [" ".join(self.checked), *remarks, limits]
+
+    def __repr__(self) -> str:
+        found = list(map(repr, self.findings)) or [self._NOTHING]
+        return "\n\n".join([*found, *map(_wrap, self._remarks())])
+
+    def _repr_html_(self) -> str:
+        found = "".join(each._repr_html_() for each in self.findings)
+        remarks = self._remarks()
+        return found + (box("" if found else self._NOTHING, remarks, GREY) if remarks else "")
+
+
+def _wrap(paragraph: str) -> str:
+    if paragraph.startswith("    "):
+        return paragraph
+    lines = paragraph.splitlines()
+    return "\n".join(
+        textwrap.fill(line, 100, break_on_hyphens=False, break_long_words=False) for line in lines
+    )

@@ -1,0 +1,84 @@
+"""Integer arithmetic that wraps round."""
+
+from collections.abc import Callable
+from typing import Any
+
+import jax
+import numpy as np
+
+from .. import syntax
+from ..report import finding
+from ..watching.events import Step
+from ..watching.suspects import Suspicion
+
+
+def _product(params: Any, a: Any, b: Any) -> Any:
+    with jax.enable_x64():
+        return jax.lax.dot_general(a, b, params["dimension_numbers"])
+
+
+def _running(accumulate: Any) -> Callable[..., Any]:
+    def run(params: Any, a: Any) -> Any:
+        flipped = (params["axis"],) * params["reverse"]
+        return np.flip(accumulate(np.flip(a, flipped), params["axis"]), flipped)
+
+    return run
+
+
+_IN_FLOATS: dict[str, Callable[..., Any]] = {
+    "add": lambda _, a, b: a + b,
+    "sub": lambda _, a, b: a - b,
+    "mul": lambda _, a, b: a * b,
+    "square": lambda _, a: a * a,
+    "integer_pow": lambda params, a: a ** params["y"],
+    "shift_left": lambda _, a, b: a * 2**b,
+    "reduce_sum": lambda params, a: a.sum(tuple(params["axes"])),
+    "reduce_prod": lambda params, a: a.prod(tuple(params["axes"])),
+    "cumsum": _running(np.cumsum),
+    "cumprod": _running(np.cumprod),
+    "dot_general": _product,
+    "convert_element_type": lambda _, a: np.trunc(a),
+}
+# Hashes and random generators rely on wide unsigned integers wrapping.
+_WATCHED = ("int8", "int16", "int32", "int64", "uint8", "uint16")
+
+
+class Overflow(Suspicion):
+    looks_for = "integer overflow"
+
+    def inspect(self, step: Step) -> None:
+        if step.name not in _IN_FLOATS or str(getattr(step.outputs[0], "dtype", "")) not in _WATCHED:
+            return
+        output, first = np.asarray(step.outputs[0]), np.asarray(step.inputs[0])
+        if step.name == "convert_element_type" and (
+            first.dtype.kind in "bc" or first.dtype.name in ("uint32", "uint64")
+        ):
+            return
+        limits = np.iinfo(output.dtype)
+        with np.errstate(all="ignore"):
+            exact = np.asarray(
+                _IN_FLOATS[step.name](step.params, *(np.asarray(v, np.float64) for v in step.inputs))
+            )
+            wrong = ((exact < limits.min) | (exact > limits.max)) & ~np.isinf(first).any()
+        if not wrong.any() or not step.origin.site:
+            return
+        node = syntax.node_at(step.origin.site)
+        if any(
+            type(getattr(each, "op", None)).__name__ in ("BitAnd", "BitXor")
+            for each in syntax.ancestors(node)
+        ):
+            return  # Only the low bits are wanted.
+        at = tuple(np.argwhere(wrong)[0])
+        wider = "int32" if output.itemsize < 4 else "float"
+        message = (
+            f"{syntax.quote(node, 'this line')} overflows {output.dtype}, which holds {limits.min:,} to "
+            f"{limits.max:,}: a value of {exact[at]:,.15g} became {int(output[at]):,}. Unlike Python's "
+            "integers, JAX's have a fixed width, which is 32 bits by default."
+        )
+        fix = f"Convert before the arithmetic, with `.astype({wider!r})`"
+        fix += (
+            "."
+            if output.itemsize != 4
+            else ', or get int64 with `jax.config.update("jax_enable_x64", True)`.'
+        )
+        self.suspect(step.outputs[0], wrong, finding("precision-loss", step.origin.site.place, message, fix))

@@ -1,0 +1,103 @@
+"""Tell the reader's code from libraries, and name places in it."""
+
+import functools
+import inspect
+import itertools
+import linecache
+import os
+import site
+import sysconfig
+from collections.abc import Iterable
+from pathlib import Path
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
+
+from .versions import JAX_FOLDER
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_FOLDERS = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
+_FOLDERS += [site.getusersitepackages(), JAX_FOLDER, str(_PACKAGE), str(_PACKAGE.parent / "chapters")]
+_LIBRARIES = (*(os.path.join(folder, "") for folder in _FOLDERS), "<frozen", "numpy/", "numpy\\")
+
+
+class Place(NamedTuple):
+    """A line of code."""
+
+    file: str
+    line: int
+
+    @property
+    def text(self) -> str:
+        """The line itself, or nothing if its source is lost."""
+        return linecache.getline(self.file, self.line).strip()
+
+
+class Site(NamedTuple):
+    """One instruction of a function."""
+
+    code: CodeType
+    offset: int
+
+    @classmethod
+    def of(cls, frame: FrameType) -> "Site":
+        """Where a frame is now."""
+        return cls(frame.f_code, frame.f_lasti)
+
+    @property
+    def span(self) -> tuple[int | None, ...]:
+        """The first and last line, and the first and last column, of the expression being evaluated."""
+        return next(itertools.islice(self.code.co_positions(), max(self.offset, 0) // 2, None), (None,) * 4)
+
+    @property
+    def place(self) -> Place:
+        """The line that the expression starts on."""
+        return Place(self.code.co_filename, self.span[0] or self.code.co_firstlineno)
+
+
+def is_library(filename: str) -> bool:
+    """Whether a file belongs to Python, to an installed package or to the book."""
+    return filename.startswith(_LIBRARIES) or f"{os.sep}site-packages{os.sep}" in filename
+
+
+def innermost_function(fn: Any) -> Any:
+    """The plain function inside any number of transformations, partials and bound methods."""
+    for _ in range(50):
+        inner = getattr(fn, "__wrapped__", None) or getattr(fn, "__func__", None)
+        if isinstance(fn, functools.partial):
+            inner = fn.func
+        elif inner is None and not inspect.isroutine(fn) and not inspect.isclass(fn):
+            inner = vars(type(fn)).get("__call__") if hasattr(fn, "__dict__") else None
+        if inner is None:
+            break
+        fn = inner
+    return fn
+
+
+class Reader:
+    """Knows which files are the reader's: all but libraries, and the folder of the function in question."""
+
+    def __init__(self, fn: Any = None) -> None:
+        code = getattr(innermost_function(fn), "__code__", None)
+        file = code.co_filename if code else JAX_FOLDER
+        folder = os.path.join(os.path.dirname(file), "")
+        installed = is_library(file) and not file.startswith(JAX_FOLDER) and folder not in _LIBRARIES
+        self._folders = (folder,) if installed else ()
+        self._known: dict[str, bool] = {}
+
+    def owns(self, filename: str) -> bool:
+        """Whether this file is the reader's."""
+        known = self._known.get(filename)
+        if known is None:
+            known = bool(filename) and (filename.startswith(self._folders) or not is_library(filename))
+            self._known[filename] = known
+        return known
+
+    def wrote(self, code: CodeType) -> bool:
+        """Whether a function is the reader's, and not one generated for a dataclass or named tuple."""
+        if code.co_filename == "<string>":
+            return not code.co_qualname.startswith("__create_fn__") and code.co_varnames[:1] != ("_cls",)
+        return self.owns(code.co_filename)
+
+    def sites(self, frames: Iterable[tuple[CodeType, int]]) -> list[Site]:
+        """Those of the frames that are the reader's."""
+        return [Site(code, offset) for code, offset in frames if self.wrote(code)]

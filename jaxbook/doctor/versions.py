@@ -1,0 +1,303 @@
+"""Everything that `diagnose` knows about JAX's insides, and that a new release may change.
+
+Nothing private is imported. But the names of JAX's own functions in a stack, the parameters of its
+primitives and the wording of its errors carry no promise, so they stand here and nowhere else.
+"""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+import jax
+from jax.experimental.xla_metadata import set_xla_metadata
+from jax.extend.core import Jaxpr, find_top_trace, jaxprs_in_params
+
+JAX_FOLDER = str(Path(jax.__file__).parent / "_")[:-1]
+
+# Traces
+
+
+def current_trace() -> Any:
+    """What will handle the next operation."""
+    return find_top_trace(())
+
+
+def traces_below(trace: Any) -> Iterator[Any]:
+    """A trace, and each one that it hands its operations on to."""
+    while trace is not None:
+        yield trace
+        trace = getattr(trace, "parent_trace", None)
+
+
+def differentiates(thing: Any) -> bool:
+    """Whether a trace or a tracer belongs to `grad` or one of its relatives."""
+    return type(thing).__name__.startswith(("JVPTrace", "LinearizeTrace"))
+
+
+def evaluates(trace: Any) -> bool:
+    """Whether a trace is JAX's own evaluator, with no transformation at work."""
+    return type(trace).__name__ == "EvalTrace"
+
+
+def stages(trace: Any) -> bool:
+    """Whether a trace records a program to be run later."""
+    return type(trace).__name__ == "DynamicJaxprTrace"
+
+
+_fresh = itertools.count()
+
+
+def unseen_context() -> AbstractContextManager[None]:
+    """A setting that is part of every cache key, so JAX traces afresh and its caches keep what they hold."""
+    return set_xla_metadata(jaxbook=str(next(_fresh)))
+
+
+def usual_context() -> AbstractContextManager[None]:
+    """Undo `unseen_context`, so that single operations are compiled only once."""
+    return set_xla_metadata(jaxbook=None)
+
+
+# Stacks
+
+_TRANSFORMATIONS = {
+    "cache_miss": "jit",
+    "vmap_f": "vmap",
+    "value_and_grad_f": "grad",
+    "jacfun": "jacobian",
+    "scan": "scan",
+    "fori_loop": "fori_loop",
+    "while_loop": "while_loop",
+    "cond": "cond",
+    "switch": "switch",
+}
+_ARRAY_CODE = re.compile(
+    r"_src.(numpy|scipy|ops|nn|image|random|third_party|lax.(?!control_flow))|experimental"
+)
+
+
+def transformations(codes: Iterable[CodeType]) -> list[str]:
+    """The transformations that a stack is inside. Both go from the inside out."""
+    found: list[str] = []
+    for code in codes:
+        name = _TRANSFORMATIONS.get(code.co_name) if code.co_filename.startswith(JAX_FOLDER) else None
+        if found and (found[-1], name) in (
+            ("vmap", "jacobian"),
+            ("scan", "fori_loop"),
+            ("while_loop", "fori_loop"),
+        ):
+            found.pop()  # One is built on the other, and the reader wrote only the outer.
+        if name:
+            found.append(name)
+    return found
+
+
+def starts_tracing(code: CodeType) -> bool:
+    """Whether the frames outside this one belong to the first call of a cached function."""
+    return code.co_name.startswith("trace_to_jaxpr")
+
+
+def is_array_function(code: CodeType) -> bool:
+    """Whether this is one of JAX's functions on arrays, rather than a transformation or its plumbing."""
+    return (
+        code.co_filename.startswith(JAX_FOLDER)
+        and code.co_name not in ("op", "meth")
+        and _ARRAY_CODE.match(code.co_filename, len(JAX_FOLDER)) is not None
+    )
+
+
+INDEXING = re.compile(
+    r"_getitem|rewriting_take|get|set|add|subtract|multiply|divide|power|min|max|apply|_?take|(take|put)_along_axis|put"
+    r"|segment_\w+|gather|scatter(_\w+)?|dynamic_(update_)?(slice|index)(_in_dim)?"
+)
+"""The array functions whose indices are the caller's. Others go out of bounds on purpose."""
+
+
+def frames_of(source_info: Any) -> list[tuple[CodeType, int]]:
+    """The code and instruction of each frame that an operation was made in, from the inside out."""
+    return list(zip(*source_info.traceback.raw_frames(), strict=True)) if source_info.traceback else []
+
+
+def cond_under_vmap(codes: Iterable[CodeType]) -> str:
+    """Under `vmap`, `cond` runs every branch. A `select_n` "opens" each for its rows, or "closes" all."""
+    names = [code.co_name for code in codes if code.co_name != "<listcomp>"]
+    if "_cond_batching_rule" not in names:
+        return ""
+    return {"_bcast_select": "opens", "_bcast_select_n": "closes"}.get(
+        names[names.index("_cond_batching_rule") - 1], ""
+    )
+
+
+def in_derivative(name_stack: str) -> bool:
+    """Whether an operation is part of a function that is being differentiated."""
+    return "jvp(" in name_stack
+
+
+def in_backward_pass(name_stack: str) -> bool:
+    """Whether an operation is part of reverse mode's second half."""
+    return "transpose(" in name_stack
+
+
+# Programs
+
+_CALLS = {
+    "jit": "jaxpr",
+    "remat2": "jaxpr",
+    "closed_call": "call_jaxpr",
+    "custom_jvp_call": "call_jaxpr",
+    "custom_vjp_call": "call_jaxpr",
+}
+DRAWS = ("random_bits", "random_gamma")
+
+
+def opened(program: Any) -> tuple[Jaxpr, list[Any]]:
+    """A jaxpr and its constants. JAX 0.10 keeps them in two classes, and 0.12 in one."""
+    return getattr(program, "jaxpr", program), list(getattr(program, "consts", ()))
+
+
+def called_program(primitive: str, params: dict[str, Any]) -> Any:
+    """The program that a primitive does no more than call, or None."""
+    return params.get(_CALLS.get(primitive, ""))
+
+
+def scan_counts(params: dict[str, Any]) -> tuple[int, int]:
+    """How many of a scan's inputs are constants, and how many are its carry."""
+    if "ft_in" in params:
+        constants, carry, _ = params["ft_in"].unpack()
+        return len(constants), len(carry)
+    return params["num_consts"], params["num_carry"]
+
+
+def without_donation(params: dict[str, Any]) -> dict[str, Any]:
+    """A primitive's parameters, changed so that it deletes none of its inputs."""
+    if "donated_invars" not in params:
+        return params
+    return params | {"donated_invars": (False,) * len(params["donated_invars"])}
+
+
+def defining_file(jaxpr: Jaxpr) -> str:
+    """The file of the function that a jaxpr was traced from."""
+    return jaxpr.debug_info.func_filename or ""
+
+
+def is_sampler(jaxpr: Jaxpr) -> bool:
+    """Whether a jaxpr is one of the functions in `jax.random` that draw numbers."""
+
+    def draws(program: Jaxpr) -> bool:
+        return any(
+            eqn.primitive.name in DRAWS or any(map(draws, jaxprs_in_params(eqn.params)))
+            for eqn in program.eqns
+        )
+
+    return defining_file(jaxpr) == jax.random.normal.__code__.co_filename and draws(jaxpr)
+
+
+def argument_names(jaxpr: Jaxpr) -> tuple[str, ...]:
+    """What the traced function calls each input, such as `params['w']`."""
+    return tuple(jaxpr.debug_info.arg_names or ())
+
+
+# Errors
+
+ASKED_FOR_64_BITS = "Explicitly requested dtype"
+
+WORDING = {
+    name: re.compile(pattern, re.S)
+    for name, pattern in {
+        # Tracers
+        "traced for": r"while tracing the function .+? for (\w+)\.",
+        "mapped tracer": r"This (Batch|Vmap)Tracer with",
+        "traced argument": r"depends on the value of the argument (\w+)\.(?:\n|$)",
+        "traced scalar": r"traced array with shape ~?\w+\[\]",
+        "tracer's origin": r"\n +from line (.+?):(\d+)",
+        "ambiguous truth": r"truth value of an array with more than one element",
+        "python conversion": r"problem arose with the `\w+` function|\b(item|tolist)\(\) method",
+        "used as array": r"conversion method __array__\(\) was called",
+        "used as index": r"The __index__\(\) method was called",
+        "formatted tracer": r"unsupported format string passed to \w*Tracer|format: a.*required, not \w*Tracer",
+        "refused tracer": r"^unhashable type: '[\w.]*Tracer'|^cannot use '[\w.]*Tracer' as a"
+        r"|indices must be integers.*, not '?\w*Tracer",
+        # Shapes
+        "mask as array": r"__array__\(\) was called on traced array with shape bool\[\d",
+        "sized by data": r"size argument of jnp\.(\w+)|argument of jnp\.(unique|delete)\(|jit-compiling jnp\.(repeat)"
+        r"|argument 'x' of jnp\.(bincount)|arose in (\w+1d)\(",
+        "traced slice": r"[Ss]lice (indices|entries) must .*static.*(Tracer|Traced)",
+        "traced size": r"Shapes must be 1D sequences.*Tracer|can't multiply sequence by non-int of type '\w*Tracer"
+        r"|for \*: '(list|tuple)' and '\w*Tracer|for \*: '\w*Tracer' and '(list|tuple)'"
+        r"|value of parameter \w+ was not hashable: .*Tracer|sequence of integers or a single integer, got '\w*Tracer",
+        "static tracer": r"Non-hashable static arguments.*unhashable type: '[\w.]*Tracer'",
+        # Arguments and results
+        "unhashable": r"Non-hashable static arguments(?:.*?of type <class '(.+?)'>)?"
+        r"|static arguments should be comparable|metadata fields are hashable",
+        "unhashable part": r"unhashable type: '([\w.]+)'",
+        "not an array": r"problematic value is of type <class '(.+?)'> and was passed to the function at path (.+?)\.\n",
+        "not a JAX type": r"type '?<class '([^']+)'>'? is not a valid JAX type"
+        r"|Cannot interpret value of type <class '([^']+)'> as an abstract array",
+        "returned non-array": r"returned a value of type <class '([^']+)'>.*not a valid JAX type"
+        r"|Output from batched function .* with type <class '([^']+)'>",
+        "returning function": r"^function \S+ at (.+?):(\d+) traced for",
+        # Derivatives
+        "non-scalar": r"Gradient only defined for scalar-output functions\. Output (?:had shape: (\([\d, ]*\)))?",
+        "no output": r"Output was None",
+        "missing aux": r"aux output to return a two-element tuple",
+        "integer input": r"(?:grad|jacfwd|jacrev) requires real.*? inputs.*?but got (u?int\d+|bool|key<\w+>)"
+        r"|Got primal dtype (u?int\d+|bool) and so expected|with input element type (key<\w+>)",
+        "integer output": r"(?:grad|jacrev) requires real.*? outputs.*?but got (u?int\d+|bool)",
+        "reverse while": r"Reverse-mode differentiation does not work for lax\.while_loop",
+        # vmap
+        "axis sizes": r"vmap got inconsistent sizes",
+        "axis size": r"had size (\d+)[^\n]*? axis (-?\d+) of (?:kwargs\['(\w+)'\]\S*|(?:argument )?(\S+)) of type",
+        "axis missing": r"vmap was requested to map its argument along axis (-?\d+).*?its shape is (\([\d, ]*\))",
+        "axis out of range": r"^axis -?\d+ is out of bounds for array of dimension",
+        "in axes": r"^vmap (in_axes|must have|wrapped function must)",
+        "axes count": r"len\(in_axes\)=(\d+), len\(args\)=(\d+)",
+        "nothing mapped": r"^vmap (must have|wrapped function must)",
+        "out axes": r"vmap out_axes|vmap has mapped output",
+        # Loops and branches
+        "carry": r"body function carry input and carry output must have|body_fun output and input must have",
+        "carry types": r"input carry(?: component)? ?([^\n]*?) has type (\S+\]) but the corresponding output carry"
+        r" component has type ([^\s\]]+\])",
+        "carry part": r"input carry(?: component)? (\S+) is a",
+        "unnamed leaf": r"\[<flat index \d+>\]|\w\[\d\] has type",
+        "not a pair": r"scan body output must be a pair",
+        "branches": r"(cond|switch) branch(es| outputs) must have",
+        "branch function": r"\n(true_fun|false_fun|branch ?\d+) is [^\n]+? at ([^\n]+?):(\d+)",
+        "branch types": r"has type (\S+\]) but the corresponding output of [^\n]+? has type ([^\s\]]+\])",
+        # Assignment
+        "immutable": r"JAX arrays are immutable|'_IndexUpdate\w+' object does not support item assignment"
+        r"|for [-+*/]+=: '_IndexUpdateRef'",
+        "in-place function": r"inplace=False",
+        "out argument": r"\bout'? argument|argument 'out'|return arrays must be of ArrayType",
+        "read-only": r"assignment destination is read-only|array is read-only",
+        # Leaks
+        "leak's origin": r"(?:intermediate value was created on line |was created on line:\s+)([^\n]+?):(\d+)",
+        "leak check": r"^Leaked (trace|sublevel)",
+        "place": r"(?:\n *| at |on line )((?:[A-Za-z]:)?[^\s:][^\n:]*?):(\d+)",
+        "frames removed": r"JAX has removed its internal frames|JAX-internal frames",
+        # Overflow
+        "too large": r"Python int(eger)? .*(too large|out of bounds)|overflow was encountered while parsing",
+        "too large for jit": r"overflow was encountered while parsing",
+        "large number": r"(?:Python int(?:eger)?|with value) (-?\d+)",
+        "integer dtype": r"\bu?int\d+",
+        # Sparse matrices
+        "nse": r"arose for the nse argument|\bnse must be specified|nse argument of",
+        "sparse type": r"jax\.experimental\.sparse\.\w+\.[A-Z]|'(BCOO|BCSR)'|for (BCOO|BCSR) array",
+        "sparse rule": r"sparse rule for|between a sparse array X and a dense",
+        "unbatched sparse": r"Cannot map in_axis",
+        "no item assignment": r"does not support item assignment|has no attribute 'at'",
+        "not a sequence": r"setting an array element with a sequence",
+        # Removed names
+        "was removed": r"\b(removed|deprecated|moved)\b",
+        "import name": r"cannot import name '(\w+)' from '([\w.]+)'",
+        "array attribute": r"Tracer.* has no attribute|^arr\.\w+ has been",
+        "config option": r"Unrecognized config option: (\w+)",
+        "device call": r"^'(jaxlib[\w.]*\.)?Device' object is not callable",
+        "unknown keyword": r"unexpected keyword argument '(\w+)'|'(\w+)' argument to \w+ is not supported"
+        r"|[Tt]he (\w+) argument (?:to|of) \S+ (?:was|has been) removed",
+        "cut to 32 bits": r"Explicitly requested dtype (?:<class '[\w.]*?)?(\w+64|complex128)",
+    }.items()
+}
+"""How each error is worded, in either version."""

@@ -1,0 +1,1 @@
+"""Run the reader's function, and tell the detectors what its Python and its operations do."""

@@ -1,0 +1,199 @@
+"""Run JAX's programs one operation at a time, so that the detectors see every value."""
+
+import contextlib
+import functools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax.extend import source_info_util
+from jax.extend.core import Jaxpr, Literal, Primitive, jaxprs_in_params, set_current_trace
+
+from .. import versions
+from ..sites import Reader
+from . import loops
+from .events import Audience, Origin, Step
+from .python import PythonWatcher
+
+MOST_STEPS = 15_000
+MOST_ELEMENTS = 300_000_000
+LARGEST_ARRAY = 2**23
+"""One by one, operations are slow and nothing is fused. Past these limits a program runs compiled, unseen."""
+
+
+@dataclass(frozen=True)
+class _Plan:
+    jaxpr: Jaxpr
+    finished: list[list[Any]]
+    """The variables that can be freed after each equation."""
+    largest: int
+    draws: bool
+
+
+class Interpreter:
+    """Evaluates primitives, going inside those that hold programs while its allowance lasts."""
+
+    def __init__(self, reader: Reader, audience: Audience, allowance: int) -> None:
+        self.reader, self.audience, self.allowance = reader, audience, allowance
+        self.steps = self.elements = 0
+        self.skipped: dict[str, None] = {}
+        self._plans: dict[int, _Plan] = {}
+        self._origins: dict[tuple[Origin, int], Origin] = {}
+
+    @property
+    def left(self) -> int:
+        """How many more operations may be watched."""
+        return max(0, self.allowance - self.steps) if self.elements < MOST_ELEMENTS else 0
+
+    def call(self, primitive: Primitive, inputs: Sequence[Any], params: dict[str, Any]) -> Any:
+        """Evaluate an operation that Python asked for."""
+        if any(params.get("donated_invars", ())):
+            self.skipped["the use of an array after it was donated, since nothing is donated here."] = None
+        self._origins.clear()
+        origin = Origin(source_info_util.current(), None, self.reader)
+        outputs = self._evaluate(primitive, inputs, params, origin)
+        if primitive.multiple_results:  # A program may return one of its literals.
+            outputs = [jnp.asarray(value) if _is_literal(value) else value for value in outputs]
+        self.audience.tell("delivered", outputs)
+        return outputs if primitive.multiple_results else outputs[0]
+
+    def run(self, program: Any, inputs: Sequence[Any], origin: Origin) -> list[Any]:
+        """Evaluate a jaxpr."""
+        jaxpr, constants = versions.opened(program)
+        values = dict(zip([*jaxpr.constvars, *jaxpr.invars], [*constants, *inputs], strict=True))
+
+        def read(variables: Sequence[Any]) -> list[Any]:
+            return [each.val if isinstance(each, Literal) else values[each] for each in variables]
+
+        for eqn, finished in zip(jaxpr.eqns, self._plan(jaxpr).finished, strict=True):
+            inner = self._origins.get((origin, id(eqn)))
+            if inner is None:
+                inner = self._origins[origin, id(eqn)] = Origin(eqn.source_info, origin, self.reader)
+            outputs = self._evaluate(eqn.primitive, read(eqn.invars), eqn.params, inner)
+            values.update(zip(eqn.outvars, outputs, strict=True))
+            for variable in finished:
+                del values[variable]
+        return read(jaxpr.outvars)
+
+    def step(
+        self,
+        name: str,
+        operation: Callable[..., Sequence[Any]],
+        inputs: Sequence[Any],
+        origin: Origin,
+        params: dict[str, Any] | None = None,
+    ) -> Sequence[Any]:
+        """Do one operation, and report it."""
+        outputs = operation(*inputs)
+        self.steps += 1
+        self.elements += sum(getattr(value, "size", 1) for value in outputs)
+        self.audience.tell("stepped", Step(name, params or {}, inputs, outputs, origin, operation))
+        return outputs
+
+    def _evaluate(
+        self, primitive: Primitive, inputs: Sequence[Any], params: dict[str, Any], origin: Origin
+    ) -> Sequence[Any]:
+        name = primitive.name
+        whole = functools.partial(_bind, primitive, params)
+        if not self.left:
+            self.skipped[f"the values of operations after the first {self.steps_seen:,}."] = None
+            return self.step("unseen", whole, inputs, origin)
+        program = versions.called_program(name, params)
+        if program is None and name not in loops.RULES:
+            return self.step(name, whole, inputs, origin, params)
+        plans = [self._plan(jaxpr) for jaxpr in jaxprs_in_params(params)]
+        if name == "jit" and plans[0].draws:
+            return self.step("draw", whole, inputs, origin, params)
+        if max(plan.largest for plan in plans) > LARGEST_ARRAY:
+            self.skipped[f"the values inside a program with an array of over {LARGEST_ARRAY:,} entries."] = (
+                None
+            )
+            return self.step("unseen", whole, inputs, origin)
+        if program is None:
+            return loops.RULES[name](self, inputs, params, origin)
+        return self.run(program, inputs, origin)
+
+    @functools.cached_property
+    def steps_seen(self) -> int:
+        """How many operations were watched. It is first asked for when the watching ends."""
+        return self.steps
+
+    def _plan(self, jaxpr: Jaxpr) -> _Plan:
+        if id(jaxpr) not in self._plans:
+            last = {
+                v: n
+                for n, eqn in enumerate(jaxpr.eqns)
+                for v in [*eqn.outvars, *eqn.invars]
+                if not isinstance(v, Literal)
+            }
+            results = {v for v in jaxpr.outvars if not isinstance(v, Literal)}
+            finished: list[list[Any]] = [[] for _ in jaxpr.eqns]
+            for variable in last.keys() - results:
+                finished[last[variable]].append(variable)
+            inside = [self._plan(inner) for eqn in jaxpr.eqns for inner in jaxprs_in_params(eqn.params)]
+            sizes = [math.prod(getattr(v.aval, "shape", ())) for eqn in jaxpr.eqns for v in eqn.outvars]
+            largest = max([0, *sizes, *(plan.largest for plan in inside)])
+            self._plans[id(jaxpr)] = _Plan(jaxpr, finished, largest, versions.is_sampler(jaxpr))
+        return self._plans[id(jaxpr)]
+
+
+def _is_literal(value: Any) -> bool:
+    return not isinstance(value, jax.Array | jax.Ref) and getattr(value, "dtype", None) != jax.dtypes.float0
+
+
+def _bind(primitive: Primitive, params: dict[str, Any], *inputs: Any) -> Sequence[Any]:
+    if "donated_invars" in params:
+        params = versions.without_donation(params)
+    elif not isinstance(params.get("subfuns"), tuple):
+        params = primitive.get_bind_params(params)
+    outputs = primitive.bind(*inputs, **params)
+    return outputs if primitive.multiple_results else [outputs]
+
+
+class _Bottom(jax.core.Trace):
+    """Stands where JAX would run an operation. Whatever it does not handle, JAX's own evaluator does."""
+
+    def __init__(self, interpreter: Interpreter, watcher: PythonWatcher) -> None:
+        super().__init__()
+        self.interpreter, self.watcher, self.evaluator = interpreter, watcher, versions.current_trace()
+
+    @contextlib.contextmanager
+    def _evaluating(self) -> Iterator[None]:
+        with self.watcher.pause(), set_current_trace(self.evaluator), versions.usual_context():
+            yield
+
+    def process_primitive(self, primitive: Primitive, inputs: Any, params: Any, /) -> Any:
+        with self._evaluating():
+            return self.interpreter.call(primitive, inputs, params)
+
+    def stage_value(self, value: Any) -> Any:
+        if isinstance(value, jax.Array):
+            return value
+        self.watcher.request("stage", {}, [value], self)
+        with self._evaluating():
+            origin = Origin(source_info_util.current(), None, self.interpreter.reader)
+            return self.interpreter.step("stage", lambda x: [self.evaluator.stage_value(x)], [value], origin)[
+                0
+            ]
+
+    def _process_function(self, primitive: Primitive, function: Any, *rest: Any, **params: Any) -> Any:
+        with set_current_trace(self):
+            return function.call_wrapped(*rest[-1])
+
+    process_custom_jvp_call = process_custom_vjp_call = _process_function  # type: ignore[assignment]
+
+    def process_call(self, primitive: Primitive, function: Any, inputs: Any, params: Any, /) -> Any:
+        return self._process_function(primitive, function, inputs)
+
+    def process_shard_map(self, *args: Any, **params: Any) -> Any:
+        self.interpreter.skipped["the values inside `shard_map`."] = None
+        with self._evaluating():
+            return self.evaluator.process_shard_map(*args, **params)
+
+
+def interpret(interpreter: Interpreter, watcher: PythonWatcher) -> contextlib.AbstractContextManager[Any]:
+    """Send this thread's operations to the interpreter while the block runs."""
+    return set_current_trace(_Bottom(interpreter, watcher))

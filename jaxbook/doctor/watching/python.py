@@ -1,0 +1,211 @@
+"""Watch the reader's Python: which lines run under which transformation, and what they ask of JAX."""
+
+import contextlib
+import functools
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import Any
+
+from jax.extend import source_info_util
+from jax.extend.core import Jaxpr, Primitive, jaxprs_in_params, set_current_trace
+
+from .. import versions
+from ..sites import Reader
+from ..variables import on_line
+from .events import Audience, Origin, Program, Request, Tracing, Visit, call_reader
+
+MOST_VISITS = 12
+"""A line is reported this many times in each tracing, and a function's lines in this many of its tracings."""
+_MOST_LINES = 200_000
+_PROGRAMS = ("jit", "scan", "while", "cond", "remat2")
+
+
+class PythonWatcher:
+    """Follows the reader's frames with `sys.settrace`, and JAX's operations by wrapping `Primitive`."""
+
+    def __init__(self, reader: Reader, audience: Audience, roots: list[Any]) -> None:
+        self.reader, self.audience, self.roots = reader, audience, roots
+        self.busy = False
+        self._evaluator = versions.current_trace()
+        self.programs: dict[tuple[int, ...], Program | None] = {}
+        self.last_traced: list[tuple[Tracing, Any]] = []
+        self.lines = 0
+        self._frames: list[FrameType] = []
+        self._tracings: list[Tracing | None] = [None]
+        self._open: dict[FrameType, Visit] = {}
+        self._visits: Counter[Any] = Counter()
+        self._unclaimed: list[Tracing] = []
+        self._kept: list[Any] = []
+        self._inside: list[tuple[Any, int]] = []
+        self._asked: Request | None = None
+
+    @property
+    def gave_up(self) -> bool:
+        """Whether so much Python ran that its later lines went unwatched."""
+        return self.lines >= _MOST_LINES
+
+    @contextlib.contextmanager
+    def watch(self) -> Iterator[None]:
+        """Watch this thread while the block runs."""
+        self._base, self._thread = versions.current_trace(), threading.get_ident()
+        with contextlib.ExitStack() as undo:
+            for kind in _with_subclasses(Primitive):
+                if original := vars(kind).get("bind_with_trace"):
+                    undo.callback(setattr, kind, "bind_with_trace", original)
+                    kind.bind_with_trace = self._wrap(original)
+            undo.callback(sys.settrace, sys.gettrace())
+            sys.settrace(self._on_call)
+            yield
+
+    @contextlib.contextmanager
+    def pause(self) -> Iterator[None]:
+        """Watch nothing while `diagnose` itself is at work."""
+        before, self.busy = self.busy, True
+        try:
+            yield
+        finally:
+            self.busy = before
+
+    def _tell(self, event: str, *args: Any) -> None:
+        with self.pause(), set_current_trace(self._evaluator):
+            self.audience.tell(event, *args)
+
+    def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+        if self.busy or not self.reader.wrote(frame.f_code):
+            return None
+        trace, tracing = versions.current_trace(), self._tracings[-1]
+        if trace is self._base:
+            tracing = None
+        elif trace is not None and (tracing is None or trace is not tracing.trace):
+            tracing = self._begin(frame, trace, tracing)
+        for each in tracing.outwards() if tracing else ():
+            each.cells.update(frame.f_code.co_cellvars)
+        self._frames.append(frame)
+        self._tracings.append(tracing)
+        return self._on_event
+
+    def _begin(self, frame: FrameType, trace: Any, parent: Tracing | None) -> Tracing:
+        codes, caller = [], frame.f_back
+        while caller and caller.f_code is not call_reader.__code__ and caller not in self._frames[-1:]:
+            codes.append(caller.f_code)
+            caller = caller.f_back
+        code, callers = frame.f_code, list(self._frames)
+        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        arguments = {name: value for name, value in frame.f_locals.items() if name in names}
+        self._visits[code] += 1
+
+        def surroundings() -> list[Any]:
+            named = [each.chain[0] for outer in callers for each in on_line(outer, outer.f_lineno)]
+            return [*named, *(value for outer in callers for value in outer.f_locals.values()), *self.roots]
+
+        return Tracing(trace, frame, parent, versions.transformations(codes), arguments, surroundings)
+
+    def _on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
+        if event in ("line", "return") and (visit := self._open.pop(frame, None)):
+            self._tell("after_line", visit)
+        tracing = self._tracings[-1]
+        if event == "line":
+            self._on_line(frame, tracing)
+        elif event == "return" and frame in self._frames[-1:]:
+            self._frames.pop()
+            self._tracings.pop()
+            if tracing and tracing.entry is frame:
+                self.last_traced = [*self.last_traced[-7:], (tracing, arg)]
+                if any(map(versions.stages, self._traces_of(tracing))):
+                    self._unclaimed = [*self._unclaimed[-31:], tracing]
+                self._tell("traced", tracing, arg)
+        return self._on_event
+
+    def _traces_of(self, tracing: Tracing) -> Iterator[Any]:
+        for trace in versions.traces_below(tracing.trace):
+            if tracing.parent and trace is tracing.parent.trace:
+                return
+            yield trace
+
+    def _on_line(self, frame: FrameType, tracing: Tracing | None) -> None:
+        key = frame.f_code.co_filename, frame.f_lineno
+        if tracing:
+            for each in tracing.outwards():
+                each.visits[key] += 1
+            count = max(tracing.visits[key], self._visits[tracing.entry.f_code])
+        else:
+            self.lines += 1
+            frame.f_trace_lines = not self.gave_up
+            count = self._visits[key] = self._visits[key] + 1
+        if count <= MOST_VISITS:
+            visit = self._open[frame] = Visit(frame, frame.f_lineno, tracing)
+            self._tell("before_line", visit)
+
+    def _wrap(self, original: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(original)
+        def bind_with_trace(primitive: Primitive, trace: Any, inputs: Any, *rest: Any) -> Any:
+            if self.busy or threading.get_ident() != self._thread:
+                return original(primitive, trace, inputs, *rest)
+            # A transformation handles an operation by binding more, with none of the reader's code between.
+            nested = [each for each, depth in self._inside if depth == len(self._frames)]
+            asked = self._asked
+            if not nested:
+                self._asked = self.request(primitive.name, rest[-1], inputs, trace)
+            request, params = self._asked, dict(rest[-1])
+            self._inside.append((trace, len(self._frames)))
+            try:
+                outputs = original(primitive, trace, inputs, *rest)
+            finally:
+                self._inside.pop()
+                self._asked = asked
+            if request and versions.differentiates(trace) and not any(trace is each for each in nested):
+                seen = Request(primitive.name, params, inputs, trace, self._frames, request.tracing, None)
+                if _leads_to(request.trace, trace):
+                    self._tell("differentiated", seen, outputs if primitive.multiple_results else [outputs])
+            return outputs
+
+        return bind_with_trace
+
+    def request(self, name: str, params: dict[str, Any], inputs: Any, trace: Any) -> Request | None:
+        """Report an operation that the reader's code asks for."""
+        if versions.in_backward_pass(str(source_info_util.current_name_stack())):
+            return None
+        program = self._program(name, params) if name in _PROGRAMS else None
+        request = Request(name, params, inputs, trace, self._frames, self._tracings[-1], program)
+        self._tell("requested", request)
+        return request
+
+    def _program(self, name: str, params: dict[str, Any]) -> Program | None:
+        jaxprs = list(jaxprs_in_params(params))
+        key = tuple(map(id, jaxprs))
+        if key not in self.programs:
+            self._kept.append(jaxprs)  # So that no other jaxpr gets the same id.
+            self.programs[key] = None
+            if any(map(self._is_readers, jaxprs)):
+                mine = [each for each in self._unclaimed if each.parent is self._tracings[-1]]
+                self._unclaimed = [each for each in self._unclaimed if each not in mine]
+                mine = sorted((each for each in mine if each.under), key=lambda each: -len(each.visits))
+                self.programs[key] = Program(name, jaxprs, params, mine)
+        if program := self.programs[key]:
+            program.calls += 1
+        return program
+
+    def _is_readers(self, jaxpr: Jaxpr) -> bool:
+        if self.reader.owns(versions.defining_file(jaxpr)):
+            return True
+        alone = Origin(source_info_util.new_source_info(), None, self.reader)
+        return any(
+            Origin(eqn.source_info, alone, self.reader).sites
+            or any(map(self._is_readers, jaxprs_in_params(eqn.params)))
+            for eqn in jaxpr.eqns
+        )
+
+
+def _leads_to(asked: Any, trace: Any) -> bool:
+    """Whether the reader's operation reaches this trace. JAX has others, to differentiate whole programs."""
+    for each in versions.traces_below(asked):
+        if each is trace or versions.stages(each):
+            return each is trace
+    return False
+
+
+def _with_subclasses(kind: Any) -> set[Any]:
+    return {kind}.union(*map(_with_subclasses, kind.__subclasses__()))
