@@ -1,0 +1,204 @@
+"""`diagnose` finds nothing in code known to be right: the book's solutions and helpers, and Optax loops."""
+
+import importlib
+import time
+from functools import partial
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+import pytest
+from jax.experimental.sparse import BCOO
+
+from jaxbook import exercises
+from jaxbook.chapters.jit_static_classes import cache_key
+from jaxbook.contents import CHAPTERS
+
+pytestmark = pytest.mark.slow
+
+
+def noisy(key, *settings):
+    return sum(settings) + jax.random.normal(key)
+
+
+def bowl(x):
+    return jnp.sum(jnp.cosh(x - 1))
+
+
+def key():
+    return jax.random.key(0)
+
+
+def tree():
+    return {"w": jnp.ones((2, 3)), "b": [jnp.arange(3.0)]}
+
+
+def padded_matrix():
+    return BCOO.fromdense(jnp.eye(2), nse=3)
+
+
+# For exercises that have no `Values`, a call of the answer.
+CALLS = {
+    "Logbook": lambda cls: jax.jit(lambda book: 2 * book.latest())(cls(b=1.0, a=2.0)),
+    "late_arrivals": lambda fn: jax.jit(fn)(key(), jnp.arange(3.0), 2.0),
+    "two_dice": lambda fn: fn(key(), 4),
+    "simulate_grid": lambda fn: fn(noisy, key(), jnp.ones(2), jnp.ones(3)),
+    "lateness_path": lambda fn: fn(key(), jnp.full(4, 0.5)),
+    "service_delays": lambda fn: fn(key(), jnp.array([1, 1, 2]), jnp.array([1, 2, 1])),
+    "tree_dropout": lambda fn: jax.jit(fn)(key(), tree(), 0.25),
+    "draw_commute": lambda fn: jax.jit(fn)(key()),
+    "compare_plans": lambda fn: fn(noisy, key(), jnp.arange(3.0), 4),
+    "seconds_per_call": lambda fn: fn(jax.jit(bowl), jnp.ones(3), 3, time.perf_counter),
+}
+
+
+@pytest.mark.parametrize("exercise", exercises(), ids=lambda e: f"{e.chapter}-{e.name}")
+def test_solution(exercise, diagnose, load, tmp_path):
+    path = tmp_path / "solution.py"
+    path.write_text(exercise.solution.code, encoding="utf-8")
+    answer = getattr(load(path), exercise.name)
+    if not exercise.values:
+        report = diagnose(CALLS[exercise.name], answer)
+        assert not report.findings, report
+    for values in exercise.values:
+        case = next(iter(values.cases(np.random.default_rng(0))))
+        report = diagnose(
+            lambda args, values=values: values._run(answer, args, values.jit), case.for_answer()
+        )
+        assert not report.findings, report
+
+
+def count_children(child, count):
+    return child, count + 1
+
+
+# For each public helper, its arguments.
+ARGUMENTS = {
+    "numpy_differences.deposit": lambda: (jnp.zeros((3, 3)), jnp.array([0, 2]), jnp.array([1, 1]), 1.0),
+    "numpy_differences.diffuse": lambda: (jnp.eye(3), 0.1),
+    "jit_tracing.bucket_size": lambda: (5,),
+    "jit_tracing.fused_kernels": lambda: (bowl, jnp.ones(3)),
+    "jit_tracing.pad_to_bucket": lambda: (jnp.arange(3.0),),
+    "vmap.batched_convolve": lambda: (jnp.ones((2, 5)), jnp.ones((2, 3))),
+    "vmap.convolve": lambda: (jnp.arange(5.0), jnp.ones(3)),
+    "vmap.convolve_all_pairs": lambda: (jnp.ones((2, 5)), jnp.ones((4, 3))),
+    "higher_order_grad.derivatives": lambda: (jnp.sin, 0.5, 4),
+    "higher_order_grad.newton_minimise": lambda: (bowl, jnp.zeros(2)),
+    "higher_order_grad.taylor_polynomial": lambda: (jnp.exp, 0.0, 3),
+    "pytrees.is_container": lambda: (tree(),),
+    "pytrees.map_leaves": lambda: (tree(), jnp.sin),
+    "pytrees.map_reduce": lambda: (tree(), 0, count_children),
+    "pytrees.reduce": lambda: (tree(), 0, lambda child, count: count + 1),
+    "pytrees.reduce_leaves": lambda: (tree(), 0.0, lambda leaf, total: total + leaf.sum()),
+    "pytrees.traverse": lambda: (tree(), 0, count_children),
+    "pytrees.zip_leaves": lambda: (tree(), tree()),
+    "control_flow.bounded_while_loop": lambda: (lambda x: x < 10, lambda x: 2 * x, 1.0, 8),
+    "control_flow.gradient_descent": lambda: (jnp.zeros(2), 20, 0.1, bowl),
+    "random_keys.Estimate": lambda: (0.25, 0.01),
+    "random_keys.monte_carlo": lambda: (noisy, key(), 25_000),
+    "random_keys.split_like": lambda: (key(), tree()),
+    "jit_static_classes.cache_key": lambda: (bowl, jnp.ones(3)),
+    "jit_static_classes.explain_miss": lambda: (cache_key(bowl, jnp.ones(3)), cache_key(bowl, jnp.ones(4))),
+    "sparse_bcoo.from_triples": lambda: ([0, 1, 0], [2, 0, 2], [1.0, 5.0, 3.0], (2, 3)),
+    "sparse_bcoo.pack_rows": lambda: (padded_matrix(),),
+    "sparse_bcoo.padding_mask": lambda: (padded_matrix(),),
+    "sparse_bcoo.stored_bytes": lambda: (padded_matrix(),),
+    "sparse_bcoo.to_scipy": lambda: (padded_matrix(),),
+    "library_tour.Removal": lambda: ("jnp.product", "jnp.product(x)", "jnp.prod(x)"),
+    "library_tour.class_means": lambda: (jnp.ones((4, 2)), jnp.array([0, 2, 2, 1]), 3),
+    "library_tour.cross_entropy": lambda: (jnp.eye(3), jnp.array([0, 2, 1])),
+    "library_tour.find_replacement": lambda: ("jnp.product",),
+    "library_tour.map_package": lambda: ("jax.scipy",),
+    "library_tour.removed_names": lambda: (),
+    "library_tour.shift_image": lambda: (jnp.eye(4), jnp.array([1, -2])),
+    "performance.fast_convolve": lambda: (jnp.ones((2, 5)), jnp.ones((2, 3))),
+    "performance.import_numba": lambda: (),
+    "performance.race": lambda: ({"square": lambda: jnp.ones(3) ** 2, "same": lambda: np.ones(3)},),
+    "debugging.BadLeaf": lambda: ("['w']", 1, 0, (0,)),
+    "debugging.Parting": lambda: (1, "['w']", (0,), 1.0, 2.0),
+    "debugging.capture_log": lambda: (),
+    "debugging.first_difference": lambda: (jnp.array([1.0, 2.0, 4.0]), np.array([1.0, 2.0, 3.0])),
+    "debugging.non_finite": lambda: ({"w": jnp.array([1.0, jnp.inf, jnp.nan])},),
+}
+KEYWORDS = {"performance.race": {"rounds": 1, "budget": 0.01}}
+
+
+def public_helpers():
+    for chapter in CHAPTERS[1:]:
+        module = importlib.import_module(f"jaxbook.chapters.{chapter.name}")
+        for name in module.__all__:
+            yield pytest.param(f"{chapter.name}.{name}", getattr(module, name), id=f"{chapter.name}.{name}")
+
+
+@pytest.mark.parametrize(("name", "helper"), list(public_helpers()))
+def test_helper(name, helper, diagnose):
+    report = diagnose(helper, *ARGUMENTS[name](), **KEYWORDS.get(name, {}))
+    assert not report.findings, report
+
+
+def test_optax_classifier_with_dropout_and_shuffled_batches(diagnose):
+    optimiser = optax.chain(
+        optax.clip_by_global_norm(1.0), optax.adamw(optax.warmup_cosine_decay_schedule(0.0, 0.01, 3, 12))
+    )
+
+    def initialise(key, sizes):
+        keys = jax.random.split(key, len(sizes) - 1)
+        return [
+            {"w": jax.random.normal(key, (m, n)) / m**0.5, "b": jnp.zeros(n)}
+            for key, m, n in zip(keys, sizes, sizes[1:], strict=False)
+        ]
+
+    def loss(params, key, x, labels):
+        hidden, last = params
+        h = jax.nn.relu(x @ hidden["w"] + hidden["b"])
+        h = jnp.where(jax.random.bernoulli(key, 0.9, h.shape), h / 0.9, 0)
+        logits = h @ last["w"] + last["b"]
+        accuracy = jnp.mean(logits.argmax(-1) == labels)
+        return optax.softmax_cross_entropy_with_integer_labels(logits, labels).mean(), accuracy
+
+    @partial(jax.jit, donate_argnums=(0, 1))
+    def step(params, state, key, x, labels):
+        (value, accuracy), grads = jax.value_and_grad(loss, has_aux=True)(params, key, x, labels)
+        updates, state = optimiser.update(grads, state, params)
+        return optax.apply_updates(params, updates), state, value, accuracy
+
+    def train(key, x, labels):
+        key, subkey = jax.random.split(key)
+        params = initialise(subkey, (4, 8, 3))
+        state, history = optimiser.init(params), []
+        for epoch in range(3):
+            key, subkey = jax.random.split(key)
+            for batch in np.asarray(jax.random.permutation(subkey, len(x))).reshape(4, -1):
+                key, subkey = jax.random.split(key)
+                params, state, value, accuracy = step(params, state, subkey, x[batch], labels[batch])
+                history.append(float(value))
+            print(f"epoch {epoch}: accuracy {accuracy:.2f}")
+        return params, history
+
+    rng = np.random.default_rng(0)
+    report = diagnose(train, key(), rng.normal(size=(32, 4)), rng.integers(3, size=32))
+    assert not report.findings, report
+
+
+def test_optax_regression_in_one_scan(diagnose):
+    optimiser = optax.adam(optax.exponential_decay(0.1, 100, 0.5))
+
+    def loss(params, x, y):
+        return optax.huber_loss(x @ params["w"] + params["b"], y).mean()
+
+    @jax.jit
+    def train(params, key, x, y):
+        def step(carry, i):
+            params, state = carry
+            batch = jax.random.choice(jax.random.fold_in(key, i), len(x), (8,), replace=False)
+            value, grads = jax.value_and_grad(loss)(params, x[batch], y[batch])
+            updates, state = optimiser.update(grads, state)
+            return (optax.apply_updates(params, updates), state), value
+
+        (params, _), losses = jax.lax.scan(step, (params, optimiser.init(params)), jnp.arange(500))
+        return params, losses
+
+    x = jnp.linspace(-1, 1, 64).reshape(32, 2)
+    report = diagnose(train, {"w": jnp.zeros(2), "b": jnp.zeros(())}, key(), x, x.sum(1) + 3)
+    assert not report.findings, report

@@ -1,0 +1,56 @@
+"""`diagnose` on the labelled programs. programs/README.md describes their form."""
+
+from pathlib import Path
+
+import pytest
+
+from jaxbook.contents import CHAPTERS
+from jaxbook.doctor import KINDS
+
+PROGRAMS = Path(__file__).parent / "programs"
+MARKS = {"given": (), "variants": pytest.mark.slow}
+
+
+def each_program(*folders):
+    return pytest.mark.parametrize(
+        "path",
+        [
+            pytest.param(path, id=f"{group}-{path.stem}", marks=marks)
+            for group, marks in MARKS.items()
+            for folder in folders
+            for path in sorted((PROGRAMS / group / folder).glob("*.py"))
+        ],
+    )
+
+
+def marked_line(path):
+    lines = path.read_text(encoding="utf-8").splitlines()
+    [number] = [number for number, line in enumerate(lines, 1) if line.endswith("# <- here")]
+    return number
+
+
+@each_program("broken")
+def test_mistake_is_found_on_its_line(path, load, diagnose):
+    program = load(path)
+    fn, args = program.broken()
+    report = diagnose(fn, *args)
+    assert report.findings, report
+    first = report.findings[0]
+    assert (first.kind, Path(first.file), first.line) == (program.KIND, path, marked_line(path)), report
+    for finding in report.findings:
+        assert finding.message.strip()
+        assert finding.fix.strip()
+        assert finding.chapter in {chapter.name for chapter in CHAPTERS}
+
+
+@each_program("broken", "correct")
+def test_right_program_gets_no_finding(path, load, diagnose):
+    fn, args = load(path).fixed()
+    report = diagnose(fn, *args)
+    assert not report.findings, report
+
+
+@pytest.mark.parametrize("group", MARKS)
+def test_every_kind_has_programs(group, load):
+    labels = {load(path).KIND for path in (PROGRAMS / group / "broken").glob("*.py")}
+    assert labels == set(KINDS) - {"other"}
