@@ -821,12 +821,12 @@ entry_rows = Exercise(
     solution=Solution(
         code="""
             def entry_rows(indptr, nse):
-                ends = jnp.zeros(nse, int).at[indptr[1:]].add(1)
+                ends = jnp.zeros(nse, int).at[indptr[1:]].add(1, mode="drop")
                 return jnp.cumsum(ends)
         """,
         why="""
             An entry's row is the number of rows that have ended before it. Equal pointers add up, which
-            skips the empty rows, and a pointer equal to `nse` is out of bounds, so the scatter drops it.
+            skips the empty rows, and a pointer equal to `nse` is out of bounds, and `mode="drop"` skips it.
         """,
         other_way="""
             def entry_rows(indptr, nse):

@@ -9,6 +9,7 @@ from ..boxes import GREY, RED, box
 from ..contents import find_chapter
 from .kinds import KINDS
 from .sites import Place
+from .syntax import function_at
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,11 +24,13 @@ class Finding:
     chapter: str
     """The name of the chapter that teaches it, such as `control_flow`."""
     _code: str = field(default="", compare=False)
+    _function: str = field(default="", compare=False)
 
     def _heading(self) -> str:
         # A cell's file is a temporary name that means nothing to the reader.
         is_cell = self.file.startswith("<") or re.search(r"ipykernel_\d+", self.file)
-        return f"{self.kind}, line {self.line}" + ("" if is_cell else f" of {os.path.basename(self.file)}")
+        file = "" if is_cell else f" of {os.path.basename(self.file)}"
+        return f"{self.kind}, line {self.line}{file}" + f", in `{self._function}`" * bool(self._function)
 
     def _paragraphs(self) -> list[str]:
         chapter = find_chapter(self.chapter)
@@ -45,7 +48,9 @@ class Finding:
 def finding(kind: str, place: Place, message: str, fix: str) -> Finding:
     """A finding, with its chapter and its line of code filled in."""
     message = message[0].upper() + message[1:] if kind != "other" else message
-    return Finding(kind, place.file, place.line, message, fix, KINDS[kind].chapter, place.text)
+    return Finding(
+        kind, place.file, place.line, message, fix, KINDS[kind].chapter, place.text, function_at(place)
+    )
 
 
 @dataclass(frozen=True, repr=False)

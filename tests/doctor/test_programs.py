@@ -8,17 +8,17 @@ from jaxbook.contents import CHAPTERS
 from jaxbook.doctor import KINDS
 
 PROGRAMS = Path(__file__).parent / "programs"
-MARKS = {"given": (), "variants": pytest.mark.slow}
+MARKS = {"given": (), "variants": pytest.mark.slow, "corners": pytest.mark.slow}
 
 
-def each_program(*folders):
+def each_program(function):
     return pytest.mark.parametrize(
         "path",
         [
             pytest.param(path, id=f"{group}-{path.stem}", marks=marks)
             for group, marks in MARKS.items()
-            for folder in folders
-            for path in sorted((PROGRAMS / group / folder).glob("*.py"))
+            for path in sorted((PROGRAMS / group).glob("*/*.py"))
+            if f"def {function}():" in path.read_text(encoding="utf-8")
         ],
     )
 
@@ -43,14 +43,14 @@ def test_mistake_is_found_on_its_line(path, load, diagnose):
         assert finding.chapter in {chapter.name for chapter in CHAPTERS}
 
 
-@each_program("broken", "correct")
+@each_program("fixed")
 def test_right_program_gets_no_finding(path, load, diagnose):
     fn, args = load(path).fixed()
     report = diagnose(fn, *args)
     assert not report.findings, report
 
 
-@pytest.mark.parametrize("group", MARKS)
+@pytest.mark.parametrize("group", ["given", "variants"])
 def test_every_kind_has_programs(group, load):
     labels = {load(path).KIND for path in (PROGRAMS / group / "broken").glob("*.py")}
     assert labels == set(KINDS) - {"other"}

@@ -97,7 +97,7 @@ def _affected(step: Step, wrong: np.ndarray) -> Any:
 
 def _word(step: Step, function: str, start: int, length: int, size: int) -> tuple[str, str]:
     node = step.origin.site and syntax.node_at(step.origin.site)
-    where = f"In {syntax.quote(node, 'this line')}, "
+    where = f"In {code}, " if (code := syntax.quote(node, "")) else ""
     index = start - length if start < 0 else start  # JAX has already added the length to a negative index.
     nearest = min(max(start, 0), length - size)
     axis = "an array" if np.ndim(step.inputs[0]) == 1 else "an axis"

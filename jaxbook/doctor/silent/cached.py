@@ -16,8 +16,8 @@ from .stale import ADVICE, StaleCaptures
 def compare(as_cached: Run, afresh: Run) -> Iterator[Finding]:
     """Where a program that the first run found in the cache differs from every fresh trace."""
     for old in as_cached.programs:
-        fresh = [new for new in afresh.programs if new.tracings and _signature(new) == _signature(old)]
-        if old.tracings or not fresh:
+        fresh = [new for new in afresh.programs if _signature(new) == _signature(old)]
+        if old.tracings or not fresh or not all(new.tracings for new in fresh):
             continue
         lines, outlines = outline(old), list(map(outline, fresh))
         if not any([line.meaning for line in each] == [line.meaning for line in lines] for each in outlines):
@@ -28,7 +28,10 @@ def compare(as_cached: Run, afresh: Run) -> Iterator[Finding]:
 
 
 def _signature(program: Program) -> list[object]:
-    return [(jaxpr.debug_info.func_src_info, [str(v.aval) for v in jaxpr.invars]) for jaxpr in program.jaxprs]
+    functions = [
+        (each.debug_info.func_src_info, [str(v.aval) for v in each.invars]) for each in program.jaxprs
+    ]
+    return [program.primitive, *functions]
 
 
 def _word(run: Run, program: Program, pair: tuple[Line, Line] | None) -> Finding:

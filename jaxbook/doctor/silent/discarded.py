@@ -1,6 +1,7 @@
 """An update or a loop whose result nothing keeps."""
 
 import ast
+import dis
 import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -34,7 +35,9 @@ class DiscardedUpdates(Detector):
         frame, program = request.frames[-1], request.program
         key = id(frame.f_code), frame.f_lasti
         if key not in self._is_update:
-            self._is_update[key] = self._updates(Site.of(frame))
+            self._is_update[key] = _updates(Site.of(frame))
+        if request.name.startswith("scatter") and syntax.tree_of(frame.f_code.co_filename) is None:
+            self._without_source(Site.of(frame))
         loops = (
             program
             and request.name in ("scan", "while", "cond")
@@ -48,13 +51,13 @@ class DiscardedUpdates(Detector):
             self._seen.add(stack)
             self._follow(stack, request, program.tracings[0].entry.f_code if program and returns else None)
 
-    def _updates(self, site: Site) -> bool:
-        node = syntax.node_at(site)
-        if node is None and "at" in site.code.co_names:
-            self.skipped.append("dropped updates in code whose source cannot be found.")
-        return syntax.is_at_update(node) or (
-            isinstance(node, ast.Call) and syntax.last_name(node) in _UPDATERS
-        )
+    def _without_source(self, site: Site) -> None:
+        """The bytecode shows only the plainest case: an update that is a statement by itself."""
+        following = next(op for op in dis.get_instructions(site.code) if op.offset > site.offset)
+        if following.opname == "POP_TOP":
+            self._dropped.setdefault(site, _word(site, None, "dropped", ""))
+        else:
+            self.skipped.append("whether updates are kept, in code whose source cannot be found.")
 
     def _called_directly(self) -> bool:
         """Whether the loop is the reader's own, and not one inside a library's function."""
@@ -85,6 +88,11 @@ class DiscardedUpdates(Detector):
 
     def findings(self, result: Any) -> Iterable[Finding]:
         return self._dropped.values()
+
+
+def _updates(site: Site) -> bool:
+    node = syntax.node_at(site)
+    return syntax.is_at_update(node) or (isinstance(node, ast.Call) and syntax.last_name(node) in _UPDATERS)
 
 
 def _fate(node: Any) -> tuple[str, str]:

@@ -126,6 +126,8 @@ class NanGradients(Detector):
             what = f"`{name}` is given {show(value)}, where " + (
                 "its slope is not finite" if finite else "it has no finite value"
             )
+        elif cause.operation in ("unseen", "skip", "rows", "draw"):
+            what = "it ran compiled, so a smaller input is needed to name the operation"
         elif cause.operation == "div" and cause.inputs[1:] == (0,):
             what = "there is a division by 0"
         elif any(np.isnan(cause.inputs)):

@@ -29,13 +29,13 @@ def _scan(machine: "Interpreter", inputs: Sequence[Any], params: dict[str, Any],
     constants, carry = inputs[:n_constants], list(inputs[n_constants : n_constants + n_carry])
     xs = inputs[n_constants + n_carry :]
     order = range(length)[::-1] if reverse else range(length)
-    stop_at = machine.steps + machine.left // 3
+    stop_at = machine.steps + machine.left // 2
     pieces: list[tuple[bool, Sequence[Any]]] = []
     done = 0
     while done < length:
         if done >= _AT_EACH_END and machine.steps > stop_at and length - done > 2 * _AT_EACH_END:
             middle = sorted(order[done : length - _AT_EACH_END])
-            _note(machine, origin, done + 1, length - _AT_EACH_END)
+            _note(machine, origin, length)
 
             def advance(state: Any, row: Any) -> Any:
                 outputs = _evaluate(body, *constants, *state, *row)
@@ -85,7 +85,7 @@ def _while(
     first, second = params["cond_nconsts"], params["cond_nconsts"] + params["body_nconsts"]
     test, body = params["cond_jaxpr"], params["body_jaxpr"]
     for_test, for_body, carry = inputs[:first], inputs[first:second], list(inputs[second:])
-    stop_at: float = machine.steps + machine.left // 3
+    stop_at: float = machine.steps + machine.left // 2
     done = 0
     while True:
         (going,) = machine.run(test, [*for_test, *carry], origin)
@@ -99,7 +99,7 @@ def _while(
                 carry,
             )
             if count:
-                _note(machine, origin, done + 1, done + count)
+                _note(machine, origin, done + count + 1)
             carry, stop_at = _skip(machine, carry, after, origin), np.inf
             continue
         after = machine.run(body, [*for_body, *carry], origin)
@@ -154,10 +154,12 @@ def _skip(machine: "Interpreter", before: Sequence[Any], after: Sequence[Any], o
     return list(machine.step("skip", lambda *_: after, before, origin))
 
 
-def _note(machine: "Interpreter", origin: Origin, first: int, last: int) -> None:
+def _note(machine: "Interpreter", origin: Origin, steps: int) -> None:
     loop = f"the loop on line {origin.site.place.line}" if origin.site else "a loop"
     if not any(loop + "," in note for note in machine.skipped):
-        machine.skipped[f"the values in steps {first:,} to {last:,} of {loop}, which ran compiled."] = None
+        machine.skipped[f"the values in the middle of the {steps:,} steps of {loop}, which ran compiled."] = (
+            None
+        )
 
 
 RULES = {"scan": _scan, "while": _while, "cond": _cond}

@@ -18,7 +18,7 @@ from . import loops
 from .events import Audience, Origin, Step
 from .python import PythonWatcher
 
-MOST_STEPS = 15_000
+MOST_STEPS = 30_000
 MOST_ELEMENTS = 300_000_000
 LARGEST_ARRAY = 2**23
 """One by one, operations are slow and nothing is fused. Past these limits a program runs compiled, unseen."""
@@ -99,7 +99,7 @@ class Interpreter:
         name = primitive.name
         whole = functools.partial(_bind, primitive, params)
         if not self.left:
-            self.skipped[f"the values of operations after the first {self.steps_seen:,}."] = None
+            self.skipped["the values of the later operations, since there were too many to watch."] = None
             return self.step("unseen", whole, inputs, origin)
         program = versions.called_program(name, params)
         if program is None and name not in loops.RULES:
@@ -115,11 +115,6 @@ class Interpreter:
         if program is None:
             return loops.RULES[name](self, inputs, params, origin)
         return self.run(program, inputs, origin)
-
-    @functools.cached_property
-    def steps_seen(self) -> int:
-        """How many operations were watched. It is first asked for when the watching ends."""
-        return self.steps
 
     def _plan(self, jaxpr: Jaxpr) -> _Plan:
         if id(jaxpr) not in self._plans:

@@ -19,7 +19,7 @@ from .events import Audience, Origin, Program, Request, Tracing, Visit, call_rea
 
 MOST_VISITS = 12
 """A line is reported this many times in each tracing, and a function's lines in this many of its tracings."""
-_MOST_LINES = 200_000
+MOST_LINES = 200_000
 _PROGRAMS = ("jit", "scan", "while", "cond", "remat2")
 
 
@@ -45,7 +45,7 @@ class PythonWatcher:
     @property
     def gave_up(self) -> bool:
         """Whether so much Python ran that its later lines went unwatched."""
-        return self.lines >= _MOST_LINES
+        return self.lines >= MOST_LINES
 
     @contextlib.contextmanager
     def watch(self) -> Iterator[None]:

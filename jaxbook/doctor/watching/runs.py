@@ -17,7 +17,7 @@ from ..sites import Place, Reader
 from ..values import numbers_in
 from .events import Audience, Detector, Program, Tracing, call_reader
 from .operations import MOST_STEPS, Interpreter, interpret
-from .python import PythonWatcher
+from .python import MOST_LINES, PythonWatcher
 
 D = TypeVar("D", bound=Detector)
 _ONE_AT_A_TIME = threading.RLock()  # Two threads would undo each other's wrapping out of order.
@@ -94,7 +94,7 @@ def run_watched(call: Call, kinds: Sequence[type[Detector]], afresh: bool = Fals
         *(note for each in detectors for note in each.skipped),
     ]
     if watcher.gave_up:
-        skipped.append(f"Python outside JAX's transformations after its first {watcher.lines:,} lines.")
+        skipped.append(f"Python outside JAX's transformations after its first {MOST_LINES:,} lines.")
     programs = [program for program in watcher.programs.values() if program]
     return Run(
         result,
