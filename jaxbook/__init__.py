@@ -28,5 +28,15 @@ def __getattr__(name: str) -> Any:
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext jaxbook` shows an explanation under each JAX error in a notebook."""
+    importlib.import_module(".doctor.extension", __name__).load(shell)
+
+
+def unload_ipython_extension(shell: Any) -> None:
+    """`%unload_ext jaxbook` stops the explanations."""
+    importlib.import_module(".doctor.extension", __name__).unload(shell)
+
+
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]

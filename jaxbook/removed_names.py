@@ -130,8 +130,9 @@ _RARER = (
     _renamed("jax.tree_all", "jax.tree.all", "([True])"),
     _renamed("jax.treedef_is_leaf", "jax.tree_util.treedef_is_leaf"),
     _renamed("jax.tree_util.register_keypaths", "jax.tree_util.register_pytree_with_keys"),
-    _renamed("jax.host_id", "jax.process_index", "()"),
-    _renamed("jax.host_count", "jax.process_count", "()"),
+    _renamed("jax.soft_pmap", "jax.vmap"),
+    _renamed("jax.lax.zeros_like_array", "jnp.zeros_like", "(x)"),
+    _renamed("jax.tree_util.build_tree", "jax.tree.unflatten", note="It takes a flat list of leaves."),
     _renamed("jax.custom_transforms", "jax.custom_jvp"),
     _renamed("jax.ShapedArray", "jax.core.ShapedArray"),
     _renamed("jax.DeviceArray", "jax.Array"),
@@ -139,6 +140,12 @@ _RARER = (
     _renamed("jax.interpreters.xla.DeviceArray", "jax.Array"),
     _renamed("jax.interpreters.xla.abstractify", "jax.typeof", "(x)"),
     _renamed("jax.interpreters.pxla.ShardedDeviceArray", "jax.Array"),
+    _renamed("jax.core.get_aval", "jax.typeof", "(x)"),
+    _renamed("jax.core.ConcreteArray", "jax.core.ShapedArray"),
+    _renamed(
+        "jax.device_put_replicated", "jax.device_put", note="Give it a sharding, not a list of devices."
+    ),
+    _renamed("jax.device_put_sharded", "jax.device_put", note="Give it one array and a sharding."),
     _renamed("jax.core.NamedShape", "tuple"),
     _renamed("jax.core.raise_to_shaped", "jax.typeof", "(x)"),
     _renamed("jax.sharding.PositionalSharding", "jax.sharding.NamedSharding", note="It takes a mesh."),
@@ -188,8 +195,8 @@ _RARER = (
     *(
         Removal(
             f"jax.numpy.{name}(interpolation)",
-            f'jnp.{name}(x, 1, interpolation="lower")',
-            f'jnp.{name}(x, 1, method="lower")',
+            f'jnp.{name}(x, 0.5, interpolation="lower")',
+            f'jnp.{name}(x, 0.5, method="lower")',
         )
         for name in ("quantile", "percentile", "nanquantile", "nanpercentile")
     ),
@@ -200,11 +207,6 @@ _RARER = (
             f"jax.nn.{name}(x, where=x > 0)",
         )
         for name in ("softmax", "log_softmax")
-    ),
-    Removal(
-        "jax.pure_callback(vectorized)",
-        "jax.pure_callback(abs, x, x, vectorized=True)",
-        'jax.pure_callback(abs, x, x, vmap_method="expand_dims")',
     ),
     _module("jax.config", "from jax import config"),
     _module("jax.api", "from jax import grad, jit, vmap"),

@@ -1,17 +1,17 @@
 """Word what went wrong with an answer."""
 
 import re
-import sysconfig
 import textwrap
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import jax
 import numpy as np
 
+from ..doctor.loud import explain_error
+from ..doctor.report import Finding
+from ..doctor.sites import Place
 from ..errors import summarise_error
 
 # A first sentence that ends in one of these says too little: the details are in the next few.
@@ -50,7 +50,8 @@ def blame_answer(subject: str, evidence: str = "", think: str = "") -> Iterator[
     except (Failure, KeyboardInterrupt):
         raise
     except BaseException as error:  # An answer may call exit().
-        line, summary = _learners_line(error), summarise_error(error)
+        found, summary = explain_error(error), summarise_error(error)
+        line = Place(found.file, found.line).text
         for ending, sentences in _DETAILS_FOLLOW.items():
             if summary.endswith(ending):
                 summary = summarise_error(error, sentences)
@@ -59,7 +60,7 @@ def blame_answer(subject: str, evidence: str = "", think: str = "") -> Iterator[
             f"{subject} raised {summary}",
             f"The error came from this line:\n\n    {line}" if line else "",
             f"The input was:\n\n{evidence}" if evidence else "",
-            advice=_advice(error) or think,
+            advice=_advice(error, found) or think,
         ) from error
 
 
@@ -120,84 +121,21 @@ def kind_of(value: Any) -> str:
     return f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
 
 
-def _learners_line(error: BaseException) -> str:
-    package = Path(__file__).resolve().parents[1]
-    folders = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-    folders += [str(Path(jax.__file__).parent), str(package), str(package.parent / "chapters")]
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.line for frame in frames if frame.line and not frame.filename.startswith(tuple(folders))]
-    return lines[-1] if lines else ""
-
-
-_TRACED = "While JAX traces a function, each array is a stand-in with a shape and a dtype, but no values."
-
-# A type, a pattern in the message, and the advice. The first match wins.
+# For errors that `explain` does not know: a type, a pattern in the message, and the advice.
 _ADVICE: list[tuple[type[BaseException], str, str]] = [
-    (
-        jax.errors.TracerBoolConversionError,
-        "",
-        f"{_TRACED} So `if`, `while`, `and`, `or`, `min` and `max` cannot look at it. Choose between "
-        "values with `jnp.where`, and combine conditions with `&` and `|`.",
-    ),
-    (
-        jax.errors.TracerArrayConversionError,
-        "",
-        f"{_TRACED} So NumPy cannot use it. Is there an `np.` that should be `jnp.`, or a NumPy array "
-        "indexed by a JAX one?",
-    ),
-    (
-        jax.errors.TracerIntegerConversionError,
-        "",
-        f"{_TRACED} So it cannot be given to `range`, or index a Python list. Can you use the whole "
-        "array at once, or take the number from a shape?",
-    ),
-    (
-        jax.errors.ConcretizationTypeError,
-        r"\bnse\b",
-        "`nse` is the length of a sparse matrix's arrays, so under `jit` it cannot be counted from the "
-        "values. Pass `nse=`, as a number that follows from the shapes.",
-    ),
-    (
-        jax.errors.ConcretizationTypeError,
-        "",
-        f"{_TRACED} So it cannot become a Python number, or decide the shape of a result. Look for "
-        "`int`, `float` or `.item()`, or a size that comes from a traced argument or from the values.",
-    ),
-    (
-        jax.errors.NonConcreteBooleanIndexError,
-        "",
-        "The length of `x[mask]` depends on the mask's values, and JAX needs every shape while it "
-        "traces. Keep the shape, and neutralise the unwanted entries with `jnp.where`.",
-    ),
-    (
-        IndexError,
-        "static",
-        "A slice's bounds decide its length, so they cannot be traced values. Index with an array of "
-        "positions, such as `x[start + jnp.arange(length)]`, or use `jax.lax.dynamic_slice`.",
-    ),
     (
         TypeError,
         "^(and|or) does not accept dtype",
         "`&` and `|` bind more tightly than a comparison. Put each comparison in brackets.",
-    ),
-    (TypeError, "immutable", "`x.at[i].set(v)` returns an updated copy, which you must keep."),
-    (
-        ValueError,
-        "vmap got inconsistent sizes",
-        "The mapped axis must have one length in every argument. Where is each one's batch axis? "
-        "`in_axes` takes an entry for each, and is None for one that is shared.",
-    ),
-    (
-        ValueError,
-        "Non-hashable static",
-        "An array or a traced value cannot be static. Must this argument be?",
     ),
     (NameError, "", "Is the name spelt right, and have you run the cell that defines or imports it?"),
     (RecursionError, "", "Does the function call itself with no case that stops it?"),
 ]
 
 
-def _advice(error: BaseException) -> str:
+def _advice(error: BaseException, found: Finding) -> str:
+    if found.kind != "other":
+        return f"{found.message} {found.fix}"
     matches = (
         text for kind, words, text in _ADVICE if isinstance(error, kind) and re.search(words, str(error))
     )

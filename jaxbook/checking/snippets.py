@@ -2,8 +2,10 @@
 
 import ast
 import inspect
+import linecache
 import sys
 import types
+import zlib
 from typing import Any
 
 _USUAL_IMPORTS = {"jax": "import jax", "jnp": "import jax.numpy as jnp", "np": "import numpy as np"}
@@ -30,7 +32,9 @@ def fresh_namespace() -> dict[str, Any]:
 def define(code: str, name: str) -> Any:
     """Run the code by itself, and return what it binds to `name`."""
     namespace = fresh_namespace()
-    exec(compile(code, f"<{name}>", "exec"), namespace)
+    filename = f"<{name} {zlib.crc32(code.encode()):08x}>"  # A starter and an answer share their name.
+    linecache.cache[filename] = (0, None, code.splitlines(keepends=True), filename)
+    exec(compile(code, filename, "exec"), namespace)
     if name not in namespace:
         raise ValueError(f"This code should define {name!r}, but does not:\n{code}")
     return namespace[name]

@@ -107,7 +107,7 @@ WRONG = {
         (burn("grown, jnp.where(burning[i], best, jnp.maximum(best, current))"), "last run was missed"),
         (burn("grown, jnp.maximum(best, grown)", start="(0, 1)"), "returned 1, expected 0"),
         (burn("grown, jnp.maximum(best, grown)", start="(jnp.uint8(0),) * 2"), "8-bit"),
-        (burn("grown, max(best, grown)"), "`min` and `max` cannot"),
+        (burn("grown, max(best, grown)"), "Python's `max` needs True or False"),
         (burn("grown, jnp.maximum(best, grown)", result="current, best"), "only the part"),
     ],
     "moving_average": [

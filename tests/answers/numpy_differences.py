@@ -84,7 +84,7 @@ WRONG = {
         ("def shallowest_puddle(w): return jnp.where(w > 0, w, 0).min()", "A dry cell won"),
         ("def shallowest_puddle(w): return jnp.where(w > 0, w, w.max()).min()", "This field is dry"),
         ("def shallowest_puddle(w): return jnp.where(w > 1e-6, w, jnp.inf).min()", "however small"),
-        ("def shallowest_puddle(w): return w[w > 0].min(initial=jnp.inf)", "The length of `x[mask]`"),
+        ("def shallowest_puddle(w): return w[w > 0].min(initial=jnp.inf)", "The length of `w[w > 0]`"),
     ],
     "largest_drops": [
         (LARGEST_DROPS.format(wrap=True, sign=1), "It should miss"),

@@ -2,7 +2,10 @@ WRONG = {
     "ball_speeds": [
         ("def ball_speeds(v): return (v**2).sum(1)", "Take the root"),
         ("def ball_speeds(v): return jnp.linalg.norm(v, axis=0)", "Each ball is a row"),
-        ("def ball_speeds(v): return np.linalg.norm(v, axis=1)", "`np.` that should be `jnp.`"),
+        (
+            "def ball_speeds(v): return np.linalg.norm(v, axis=1)",
+            "can be traced: `jnp.linalg.norm(v, axis=1)`",
+        ),
     ],
     "sample_times": [
         ("def sample_times(duration, count): return jnp.linspace(0, duration, count)", "no longer jitted"),

@@ -16,7 +16,7 @@ WRONG = {
         ),
         (
             CONVOLVE + "def convolve_shared(s, k): return jax.vmap(convolve)(s, k)",
-            "None for one that is shared",
+            "None if it is shared",
         ),
         (
             CONVOLVE

@@ -1,7 +1,7 @@
 """Explain an exception: which mistake raised it, on which line the fix goes, and why."""
 
-import contextlib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from ...errors import summarise_error
@@ -78,7 +78,7 @@ def explain_error(
     )
     for family in _FAMILIES:
         for explainer in family.EXPLAINERS:
-            with contextlib.suppress(Exception):  # A fault in here must not hide the reader's own error.
+            with suppress(Exception):  # A fault in here must not hide the reader's own error.
                 if found := explainer(crash):
                     return found
     message = summarise_error(error, 3) if crash.text else type(error).__name__

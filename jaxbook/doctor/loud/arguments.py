@@ -7,13 +7,16 @@ import jax
 
 from .. import syntax
 from ..report import Finding, finding
-from ..values import article, contents
+from ..sites import Place, Site
+from ..values import article, contents, is_plain_object
+from ..variables import value_of
 from . import source
 from .crash import Crash
 from .gradients import DERIVATIVES
 
 _ONLY_ARRAYS = "JAX traces only arrays and numbers, alone or in tuples, lists, dicts and registered classes."
 _ARRAYS = ("ArrayImpl", "ndarray")
+_TREE_MAPS = (jax.tree.map, jax.tree_util.tree_map)
 
 
 def noun(type_name: str) -> str:
@@ -36,6 +39,16 @@ def _holding(type_name: str, crash: Crash) -> str:
     return ""
 
 
+def _only_one(type_name: str, crash: Crash) -> str:
+    """The argument of this type, unless there are several."""
+    names = [
+        name
+        for name, value in source.passed(crash)
+        if type_name.endswith(f".{type(value).__name__}") or type_name == type(value).__name__
+    ]
+    return names[0] if len(names) == 1 else ""
+
+
 def unhashable(crash: Crash) -> Finding | None:
     """A static argument that cannot be a cache key."""
     match = crash.says("unhashable")
@@ -44,7 +57,7 @@ def unhashable(crash: Crash) -> Finding | None:
     kind = match[1] or "object"
     short, name, inner = (
         kind.rpartition(".")[2],
-        _holding(kind, crash) or _static_name(crash),
+        _static_name(crash) or _only_one(kind, crash),
         crash.says("unhashable part"),
     )
     what = noun(kind) if match[1] else "not something that Python can hash and compare"
@@ -54,13 +67,20 @@ def unhashable(crash: Crash) -> Finding | None:
     elif short == "dict":
         fix = f"Pass a `NamedTuple` or a frozen dataclass, or `tuple({name or 'options'}.items())`."
     elif short in _ARRAYS or short.endswith("Tracer"):
-        fix = "Take it out of the static arguments, so that it is traced. If it decides a shape, pass a Python int or a tuple."
+        fix = (
+            "Take it out of the static arguments, so that it is traced. If it decides a shape, pass a "
+            "Python int or a tuple."
+        )
     elif inner and inner[1].rpartition(".")[2] != short:
         what += f" that holds {noun(inner[1])}"
-        fix = "Make everything in it hashable: tuples in place of lists and dicts, and arrays as traced arguments."
+        fix = (
+            "Make everything in it hashable: tuples in place of lists and dicts, and arrays as traced "
+            "arguments."
+        )
     message = (
-        f"{f'The static argument `{name}`' if name else 'A static argument'} is {what}, which cannot be hashed. "
-        "`jit` looks its compiled programs up by the values of the static arguments, as keys in a dict."
+        f"{f'The static argument `{name}`' if name else 'A static argument'} is {what}, which cannot be "
+        "hashed. `jit` looks its compiled programs up by the values of the static arguments, as keys in a "
+        "dict."
     )
     return finding("unhashable-static", source.call_or_application(crash, "jit", "pmap"), message, fix)
 
@@ -88,8 +108,8 @@ def returned(crash: Crash) -> Finding | None:
     results = syntax.results(function.node) if function else []
     place = syntax.place_of(results[-1], function.file) if function and results else crash.place
     message = (
-        f"{source.function_name(function)} returns {noun(kind)}. The results of a transformed function come out "
-        f"of JAX's own program, and {_ONLY_ARRAYS}"
+        f"{source.function_name(function)} returns {noun(kind)}. The results of a transformed function come "
+        f"out of JAX's own program, and {_ONLY_ARRAYS}"
     )
     fix = "Return only arrays, such as a number that stands for the choice, and build the rest outside."
     if "instance" in noun(kind):
@@ -112,24 +132,70 @@ def not_an_array(crash: Crash) -> Finding | None:
     name = to_jit[2] if to_jit else _holding(kind, crash)
     what = noun(kind) + " of non-numbers" * kind.endswith("ndarray")
     receiver = "`jit`" if to_jit else syntax.quote(getattr(crash.node, "func", None), "the transformation")
-    message = f"{f'`{name}`' if name else 'One of the arguments'} is {what}, and {receiver} tried to trace it. {_ONLY_ARRAYS}"
-    fix = "Keep it out of the traced arguments: let the function take it from outside, or bind it with `functools.partial`."
+    message = (
+        f"{f'`{name}`' if name else 'One of the arguments'} is {what}, and {receiver} tried to trace it. "
+        f"{_ONLY_ARRAYS}"
+    )
+    fix = (
+        "Keep it out of the traced arguments: let the function take it from outside, or bind it with "
+        "`functools.partial`."
+    )
     if name == "self":
-        fix = f"Compile a plain function of the arrays, and call it from the method. Or: {_register(kind)}"
+        fix = (
+            "Compile a plain function of the arrays, and call it from the method. Or register the class as "
+            "a pytree."
+        )
     elif "instance" in what:
         fix = _register(kind)
     elif to_jit and name.isidentifier():
         fix = f'Make it static, with `static_argnames="{name}"` in `jax.jit`.'
     elif what == "a function":
-        fix = f"Wrap it in `jax.tree_util.Partial`, which is a pytree. Or: {fix}"
+        fix = "Wrap it in `jax.tree_util.Partial`, which is a pytree, or keep it out of the traced arguments."
     place = source.call_or_application(crash, *(("jit",) if to_jit else (*DERIVATIVES, "vmap", "checkpoint")))
     return finding("not-a-pytree", place, message, fix)
 
 
 def _is_plain_array_call(crash: Crash) -> bool:
-    """Whether this is `jnp.sin("a")`, an ordinary wrong argument, which only happens to pass through `jit`."""
+    """Whether this is an ordinary wrong argument, such as `jnp.sin("a")`, that happens to meet `jit`."""
     name = crash.name_of(crash.node)
     return bool(name) and vars(jax.numpy).get(name) is crash.callee
 
 
-EXPLAINERS = (unhashable, returned, not_an_array)
+def opaque_to_tree_map(crash: Crash) -> Finding | None:
+    """`jax.tree.map` hands its function a whole object, because it cannot see inside."""
+    for entry in reversed(crash.frames[-2:] if isinstance(crash.error, TypeError) else ()):
+        call = syntax.node_at(Site(entry.tb_frame.f_code, entry.tb_lasti))
+        if not isinstance(call, ast.Call) or value_of(call.func, entry.tb_frame) not in _TREE_MAPS:
+            continue
+        for tree in call.args[1:]:
+            for leaf in jax.tree.leaves(value_of(tree, entry.tb_frame)):
+                kind = type(leaf).__name__
+                if is_plain_object(leaf) and f"{kind}'" in crash.text:
+                    message = (
+                        f"`{syntax.text(call.func)}` looks inside tuples, lists, dicts and registered "
+                        f"classes. `{kind}` is none of these, so the function was given the whole object, "
+                        "and not the arrays in it."
+                    )
+                    return finding(
+                        "not-a-pytree",
+                        Place(entry.tb_frame.f_code.co_filename, call.lineno),
+                        message,
+                        _register(kind),
+                    )
+    return None
+
+
+def opaque_to_optax(crash: Crash) -> Finding | None:
+    """The same, when it is Optax that maps over the parameters."""
+    match = crash.says("not an array argument")
+    if not match or not any(
+        entry.tb_frame.f_globals.get("__name__", "").startswith("optax.") for entry in crash.stack
+    ):
+        return None
+    if "instance" not in noun(match[1]):
+        return None
+    message = f"Optax looks for the arrays in a pytree, and was given {noun(match[1])}. {_ONLY_ARRAYS}"
+    return finding("not-a-pytree", crash.place, message, _register(match[1]))
+
+
+EXPLAINERS = (unhashable, returned, not_an_array, opaque_to_tree_map, opaque_to_optax)

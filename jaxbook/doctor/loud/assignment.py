@@ -79,7 +79,10 @@ def in_place(crash: Crash) -> Finding | None:
         if crash.error.name not in ("fill", "put", "itemset"):
             return None
         array = text(getattr(call, "value", None), "x")
-        fix = f"Make an updated copy, and keep it: `{array} = {array}.at[{':' if crash.error.name == 'fill' else 'i'}].set(…)`."
+        fix = (
+            "Make an updated copy, and keep it: "
+            f"`{array} = {array}.at[{':' if crash.error.name == 'fill' else 'i'}].set(…)`."
+        )
     else:
         return None
     message = f"{quote(call, 'This line')} would change a JAX array in place, as it does in NumPy. {_WHY}"

@@ -19,6 +19,7 @@ from .source import Written
 # The position and keyword of each loop's body. The start value comes next.
 _LOOPS = {"scan": (0, "f"), "while_loop": (1, "body_fun"), "fori_loop": (2, "body_fun")}
 _ONCE = "JAX compiles the body once for every step, so the carry must come out just as it went in."
+_GROWING = ("append", "concatenate", "hstack", "vstack", "insert")
 _FILLERS = (
     "zeros",
     "ones",
@@ -60,10 +61,11 @@ class _Loop:
         return steps[self.name == "fori_loop" :]  # It keeps its counter in front of the reader's carry.
 
 
-def _part(node: Any, steps: list[Any]) -> Any:
+def _part(node: Any, steps: list[Any], crash: Crash | None = None) -> Any:
     """The expression for one part of a pytree, or the nearest that is written out."""
     for step in steps:
-        made, parts = syntax.origin(node), {}
+        made = syntax.origin(node)
+        parts: dict[Any, Any] = {}
         if isinstance(made, ast.Tuple | ast.List):
             parts = dict(enumerate(made.elts))
         elif isinstance(made, ast.Dict):
@@ -71,11 +73,39 @@ def _part(node: Any, steps: list[Any]) -> Any:
                 getattr(key, "value", None): value for key, value in zip(made.keys, made.values, strict=True)
             }
         elif isinstance(made, ast.Call):
-            parts = {each.arg: each.value for each in made.keywords}
+            fields = getattr(crash.value(made.func), "_fields", ()) if crash else ()
+            parts = dict(zip(fields, made.args, strict=False)) | {
+                each.arg: each.value for each in made.keywords
+            }
+        parts |= _stored_in(node)
         if step not in parts:
             break
         node = parts[step]
     return node
+
+
+def _stored_in(node: Any) -> dict[Any, Any]:
+    """What lines such as `state["v"] = …` put into a variable before this use of it."""
+    earlier = syntax.own_nodes(next(syntax.scopes(node))) if isinstance(node, ast.Name) else []
+    stores = (each for each in earlier if isinstance(each, ast.Assign) and each.lineno < node.lineno)
+    return {
+        target.slice.value: store.value
+        for store in stores
+        for target in store.targets
+        if isinstance(target, ast.Subscript)
+        and text(target.value) == node.id
+        and isinstance(target.slice, ast.Constant)
+    }
+
+
+def _growth(node: Any, depth: int = 3) -> Any:
+    """The call that lengthens an array, in an expression or in those that it is made from."""
+    for each in ast.walk(node) if node and depth else ():
+        if isinstance(each, ast.Call) and syntax.last_name(each) in _GROWING:
+            return each
+        if (made := _expression(each)) is not each and (found := _growth(made, depth - 1)):
+            return found
+    return None
 
 
 def _expression(node: Any) -> Any:
@@ -114,14 +144,11 @@ def _widens(before: str, after: str) -> bool:
 
 def _halves(node: Any) -> bool:
     """Whether this is `n / 2`, where whole-number division was meant."""
-    divisions = (
-        (each for each in ast.walk(node) if isinstance(getattr(each, "op", None), ast.Div)) if node else ()
-    )
-    has_floats = node and any(isinstance(getattr(each, "value", None), float) for each in ast.walk(node))
-    return not has_floats and any(
-        isinstance(getattr(each, "left", None), ast.Name) and getattr(each.right, "value", None) == 2
-        for each in divisions
-    )
+    nodes = list(ast.walk(node)) if node else []
+    constants = [each.value for each in nodes if isinstance(each, ast.Constant)]
+    divisions = (each for each in nodes if isinstance(each, ast.BinOp) and isinstance(each.op, ast.Div))
+    halved = any(isinstance(each.left, ast.Name) and text(each.right) == "2" for each in divisions)
+    return halved and not any(isinstance(each, float) for each in constants)
 
 
 def changed_type(crash: Crash) -> Finding | None:
@@ -132,11 +159,15 @@ def changed_type(crash: Crash) -> Finding | None:
     loop, (path, before, after) = _Loop(crash), match.groups()
     (old_dtype, old_shape), (dtype, shape) = _split(before), _split(after)
     steps = loop.steps(path or "")
-    start, change = _expression(_part(loop.start, steps)), _expression(_part(loop.carry, steps))
+    start, change = _expression(_part(loop.start, steps, crash)), _expression(_part(loop.carry, steps, crash))
     name = f"`{path}`" if path and loop.name != "fori_loop" else "the carry"
+    change = (shape != old_shape and _growth(change)) or change
     widens = shape == old_shape and _widens(old_dtype, dtype)
     if (widens and not _halves(change)) or (shape and not old_shape):
-        message = f"{name} starts as {quote(start, 'a value')}, which is {before}, but one step turns it into {after}. {_ONCE}"
+        message = (
+            f"{name} starts as {quote(start, 'a value')}, which is {before}, but one step turns it into "
+            f"{after}. {_ONCE}"
+        )
         example = (
             f"jnp.asarray({text(start)}, jnp.{dtype})"
             if widens
@@ -146,10 +177,19 @@ def changed_type(crash: Crash) -> Finding | None:
         if not widens:
             fix += " If it should stay a scalar, reduce what the body adds to it."
         return finding("carry-mismatch", crash.at(start), message, fix)
-    message = f"{name} enters the loop's body as {before}, but {quote(change, 'the body')} makes it {after}. {_ONCE}"
-    fix = f"Keep the dtype, with `.astype(jnp.{old_dtype})`{' or `//`' * widens}, or start the carry as {dtype}."
+    message = (
+        f"{name} enters the loop's body as {before}, but {quote(change, 'the body')} makes it {after}. "
+        f"{_ONCE}"
+    )
+    fix = (
+        f"Keep the dtype, with `.astype(jnp.{old_dtype})`{' or `//`' * widens}, or start the carry as "
+        f"{dtype}."
+    )
     if len(shape) == len(old_shape) and shape != old_shape:
-        fix = "Start with an array of the final size, and fill it with `.at[i].set(…)`. Or collect the values as outputs of `scan`."
+        fix = (
+            "Start with an array of the final size, and fill it with `.at[i].set(…)`. Or collect the values "
+            "as outputs of `scan`."
+        )
     elif shape != old_shape:
         fix = f"Keep the shape {old_shape}. Look for a broadcast or a reduction that adds or drops an axis."
     return finding("carry-mismatch", loop.place(change), message, fix)
@@ -163,17 +203,24 @@ def changed_structure(crash: Crash) -> Finding | None:
     body = source.function_name(loop.body).replace("the function", "the body")
     if crash.says("not a pair"):
         message = (
-            f"{body} returns {quote(loop.result, 'something')}, which is not a pair. `scan` takes two things from "
-            "each step: the next carry, and an output to stack."
+            f"{body} returns {quote(loop.result, 'something')}, which is not a pair. `scan` takes two things "
+            "from each step: the next carry, and an output to stack."
         )
-        fix = "Return `carry, output`, with None for the output if there is none, and a tuple for a carry of several parts."
+        fix = (
+            "Return `carry, output`, with None for the output if there is none, and a tuple for a carry of "
+            "several parts."
+        )
         return finding("carry-mismatch", loop.place(loop.result), message, fix)
     start = _expression(loop.start)
     message = (
-        f"The carry starts as {quote(start, 'one pytree')}, but {body} returns {quote(loop.carry, 'another' if loop.result or not loop.body else 'None')}, "
-        f"which has a different structure. {_ONCE}"
+        f"The carry starts as {quote(start, 'one pytree')}, but {body} returns "
+        f"{quote(loop.carry, 'another' if loop.result or not loop.body else 'None')}, which has a different "
+        f"structure. {_ONCE}"
     )
-    fix = "Return the same containers, with the same keys and lengths. Give anything new a place in the start value."
+    fix = (
+        "Return the same containers, with the same keys and lengths. Give anything new a place in the start "
+        "value."
+    )
     place = loop.place(loop.result or (loop.body.node.body[-1] if loop.body else None))
     where = crash.says("carry part")
     first = _expression(_part(loop.start, loop.steps(where[1]) if where else []))
@@ -207,18 +254,22 @@ def unequal_branches(crash: Crash) -> Finding | None:
     function, result, other = functions[odd], results[odd], results[1 - odd]
     described = [f", which is {kind}" if kind else "" for kind in kinds]
     message = (
-        f"This branch returns {quote(result, 'one thing' if result or not function else 'None')}{described[odd]}, but another returns "
-        f"{quote(other, 'something else')}{described[1 - odd]}. JAX compiles every branch before it knows which will "
-        "run, so all must give the same structure, shapes and dtypes."
+        "This branch returns "
+        f"{quote(result, 'one thing' if result or not function else 'None')}{described[odd]}, but another "
+        f"returns {quote(other, 'something else')}{described[1 - odd]}. JAX compiles every branch before it "
+        "knows which will run, so all must give the same structure, shapes and dtypes."
     )
-    fix = "Return the same containers from every branch, with zeros of the right shape where one has nothing to say."
+    fix = (
+        "Return the same containers from every branch, with zeros of the right shape where one has nothing "
+        "to say."
+    )
     if types:
         (_, own_shape), (dtype, shape) = _split(kinds[odd]), _split(kinds[1 - odd])
         fix = (
             f"Make it {kinds[1 - odd]} too, as in `jnp.zeros({shape}, jnp.{dtype})`, or pad it to that shape."
         )
         if shape == own_shape:
-            fix = f"Give it the same dtype, with `jnp.asarray(…, jnp.{dtype})`."
+            fix = f"Give it the same dtype, with `jnp.asarray({text(result)}, jnp.{dtype})`."
     place = crash.place
     if function and crash.reader.owns(function.file):
         place = syntax.place_of(result or function.node, function.file)

@@ -9,11 +9,13 @@ import numpy as np
 from .. import syntax
 from ..report import Finding, finding
 from ..syntax import quote, text
+from ..values import is_tracer
 from .crash import Crash
 from .source import code
 
 STAND_IN = "a tracer, a stand-in with a shape and a dtype but no value"
 _MATH_NAMES = {"asin": "arcsin", "acos": "arccos", "atan": "arctan", "atan2": "arctan2", "pow": "power"}
+_COMPARING = ("min", "max", "any", "all", "sorted")
 _BY_OPERATOR = {ast.And: " & ", ast.Or: " | "}
 
 
@@ -23,8 +25,7 @@ def branch(crash: Crash) -> Finding | None:
     ambiguous = crash.says("ambiguous truth") and crash.tracers(node)
     if not (crash.wraps(jax.errors.TracerBoolConversionError) or ambiguous):
         return None
-    asker = next((each for each in [crash.node, *syntax.ancestors(crash.node)] if _asks(each, node)), None)
-    word, test, fix = _advice_on_branch(asker or crash.node, crash)
+    word, test, fix = _advice_on_branch(_asker(crash.node), crash)
     message = (
         f"{crash.transformation()}, {quote(test, 'the condition')} is {STAND_IN}. {word} needs True or False "
         "now, but JAX runs your Python once for all the values that may come, so there is no answer to give."
@@ -32,13 +33,20 @@ def branch(crash: Crash) -> Finding | None:
     return finding("traced-branch", crash.place, message, fix)
 
 
-def _asks(node: Any, inner: Any) -> bool:
-    if isinstance(node, ast.Call):
-        return node is inner
-    if isinstance(node, ast.If | ast.While | ast.IfExp | ast.Assert):
-        return not isinstance(node.test, ast.BoolOp) or isinstance(node, ast.While)
-    negation = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
-    return negation or (isinstance(node, ast.BoolOp) and not hasattr(syntax.parent(node), "test"))
+def _asker(node: Any) -> Any:
+    """The whole construct that wanted True or False. Python may report only a part of its condition."""
+    while isinstance(outer := syntax.parent(node), ast.BoolOp) or isinstance(
+        getattr(outer, "op", None), ast.Not
+    ):
+        if _compares(node):
+            break
+        node = outer
+    return outer if getattr(outer, "test", None) is node and node and not _compares(node) else node
+
+
+def _compares(node: Any) -> bool:
+    """Whether a node calls one of Python's functions that test their arguments."""
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") in _COMPARING
 
 
 def _elementwise(test: Any) -> str:
@@ -54,8 +62,6 @@ def _elementwise(test: Any) -> str:
 
 
 def _advice_on_branch(node: Any, crash: Crash) -> tuple[str, Any, str]:
-    if isinstance(node, ast.BoolOp) and hasattr(syntax.parent(node), "test"):
-        node = syntax.parent(node)
     if isinstance(node, ast.While):
         loop = "Write the loop as `jax.lax.while_loop(keep_going, step, start)`"
         return "`while`", node.test, f"{loop}, where `keep_going` returns `{_elementwise(node.test)}`."
@@ -65,7 +71,10 @@ def _advice_on_branch(node: Any, crash: Crash) -> tuple[str, Any, str]:
         sides = (
             f"{text(node.body)}, {text(node.orelse)}" if isinstance(node, ast.IfExp) else "if_true, if_false"
         )
-        fix = f"Compute both sides and choose with `jnp.where({_elementwise(node.test)}, {sides})`, or use `jax.lax.cond`."
+        fix = (
+            f"Compute both sides and choose with `jnp.where({_elementwise(node.test)}, {sides})`, or use "
+            "`jax.lax.cond`."
+        )
         if isinstance(node.test, ast.Name) and crash.transformation() == "Under `jit`":
             fix += f" If `{node.test.id}` is a setting, make it a static argument."
         return "`if`", node.test, fix
@@ -83,11 +92,15 @@ def _advice_on_branch(node: Any, crash: Crash) -> tuple[str, Any, str]:
             node.left,
             f"Write `jnp.isin({text(node.left)}, jnp.array({text(node.comparators[0])}))`.",
         )
-    if name := crash.calls("min", "max", "any", "all", "sorted"):
+    if name := crash.calls(*_COMPARING):
         given = getattr(node, "args", [])
         twin = {"sorted": "sort"}.get(name, f"{name}imum" if len(given) == 2 else name)
         test = next(iter(crash.tracers(node)), None)
         return f"Python's `{name}`", test, f"Use JAX's version: `jnp.{twin}({', '.join(map(text, given))})`."
+    if isinstance(syntax.parent(node), ast.comprehension) or isinstance(
+        node, ast.ListComp | ast.GeneratorExp
+    ):
+        return "A comprehension's `if`", None, "Work on the whole array, and choose with `jnp.where`."
     return "Python", None, "Choose between values with `jnp.where`, and combine conditions with `&` and `|`."
 
 
@@ -105,16 +118,16 @@ def lookup(crash: Crash) -> Finding | None:
     )
     if isinstance(node.ctx, ast.Store) and not isinstance(value, dict):
         message = (
-            f"`{holder}` is {sort}, and writing to it takes real numbers. {crash.transformation()}, what this "
-            f"line gives it is {STAND_IN}."
+            f"`{holder}` is {sort}, and writing to it takes actual numbers. {crash.transformation()}, what "
+            f"this line gives it is {STAND_IN}."
         )
         fix = f"Make `{holder}` with `jnp`, and update it with `{holder} = {holder}.at[{index}].set(…)`."
         return finding("numpy-on-tracer", crash.place, message, fix)
     if not isinstance(value, np.ndarray | list | tuple | dict | str):
         sort = "not a JAX array"
     message = (
-        f"`{holder}` is {sort}, so its index must be a real number. {crash.transformation()}, `{index}` is "
-        f"{STAND_IN}, and only a JAX array can be indexed by one."
+        f"`{holder}` is {sort}, so its index must be an actual number. {crash.transformation()}, `{index}` "
+        f"is {STAND_IN}, and only a JAX array can be indexed by one."
     )
     fix = f"Make it a JAX array first: `jnp.asarray({holder})[{index}]`."
     if isinstance(value, dict):
@@ -130,12 +143,16 @@ def formatting(crash: Crash) -> Finding | None:
     percent = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod) and wants_value(crash)
     if not (crash.says("formatted tracer") or percent):
         return None
-    shown = next(iter(crash.tracers(node)), None)
+    named = (ast.Name(each.name) for each in crash.on_line if is_tracer(each.value))
+    shown = next(named, None)  # Python 3.11 gives no positions inside an f-string.
     message = (
-        f"Formatting a number takes its digits. While JAX traces this function, {quote(shown, 'the value')} is "
-        f"{STAND_IN}."
+        f"Formatting a number takes its digits. While JAX traces this function, {quote(shown, 'the value')} "
+        f"is {STAND_IN}."
     )
-    fix = f'Print it when the program runs, with `jax.debug.print("{{}}", {text(shown, "x")})`, or return it and format it outside.'
+    fix = (
+        f'Print it when the program runs, with `jax.debug.print("{{}}", {text(shown, "x")})`, or return it '
+        "and format it outside."
+    )
     return finding("numpy-on-tracer", crash.place, message, fix)
 
 
@@ -145,23 +162,29 @@ def conversion(crash: Crash) -> Finding | None:
         return None
     call = crash.node if isinstance(crash.node, ast.Call) else None
     name, given = crash.name_of(call), ", ".join(map(text, call.args)) if call else "x"
-    culprit = next(filter(crash.tracers, call.args), None) if call else None
+    culprit = next(filter(crash.tracers, call.args), syntax.argument(call, 0)) if call else None
     who = quote(call.func, "This function") if call else "This line"
     fix = "Use the `jnp` function that does the same, or do this outside the transformed function."
     if call and name in ("item", "tolist"):
         who, culprit = f"`.{name}()`", getattr(call.func, "value", None)
-        fix = f"Keep {quote(culprit, 'the value')} as an array, and call {who} outside the transformed function."
+        fix = (
+            f"Keep {quote(culprit, 'the value')} as an array, and call {who} outside the transformed "
+            "function."
+        )
     elif name in ("float", "int", "complex"):
         fix = (
-            f"Keep it as an array: `jnp.asarray({given}, {name})` changes only the dtype. If you need a Python "
-            "number, return the array and convert it outside."
+            f"Keep it as an array: `jnp.asarray({given}, {name})` changes only the dtype. If you need a "
+            "Python number, return the array and convert it outside."
         )
+    elif "random" in (getattr(crash.callee, "__module__", None) or ""):
+        fix = "Pass a key, and draw the numbers with `jax.random`."
     elif call and (twin := _twin(_MATH_NAMES.get(name, name), crash.callee)):
         keywords = [code(each) for each in call.keywords]
         fix = f"Use JAX's version, which can be traced: `{twin}({', '.join([given, *keywords])})`."
     message = (
-        f"{who} works on real numbers, outside JAX's view. {crash.transformation()}, "
-        f"{quote(culprit, 'what it was given')} is {STAND_IN}, and only JAX's own functions can work with one."
+        f"{who} works on actual numbers, outside JAX's view. {crash.transformation()}, "
+        f"{quote(culprit, 'what it was given')} is {STAND_IN}, and only JAX's own functions can work with "
+        "one."
     )
     return finding("numpy-on-tracer", crash.place, message, fix)
 
@@ -183,7 +206,9 @@ def wants_value(crash: Crash) -> bool:
         errors.TracerArrayConversionError,
         errors.TracerIntegerConversionError,
     )
-    return crash.wraps(kinds) or bool(crash.says("refused tracer"))
+    home = getattr(crash.callee, "__module__", None) or ""
+    outside_jax = home.startswith(("numpy", "scipy", "math", "random")) and crash.says("any tracer")
+    return crash.wraps(kinds) or bool(crash.says("refused tracer") or outside_jax)
 
 
 EXPLAINERS = (branch, formatting, lookup, conversion)

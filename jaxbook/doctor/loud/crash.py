@@ -11,7 +11,7 @@ from typing import Any
 
 from .. import syntax, variables
 from ..sites import Place, Reader, Site
-from ..values import is_tracer
+from ..values import is_plain_object, is_tracer
 from ..variables import MISSING
 from ..versions import WORDING
 from ..watching.events import call_reader
@@ -121,7 +121,8 @@ class Crash:
         """Whichever of these functions raised, or nothing. Without source, any on the line counts."""
         used = [self.name_of(self.node)]
         if self.node is None:
-            used = [each.rest or getattr(each.value, "__name__", "") for each in self.on_line]
+            theirs = (each for each in self.on_line if not is_plain_object(each.value))
+            used = [each.rest or getattr(each.value, "__name__", "") for each in theirs]
         return next((name for name in used if name in names), "")
 
     def tracers(self, node: Any) -> list[Any]:

@@ -1,6 +1,7 @@
 """What `grad` refuses: many outputs, integer inputs, and loops of unknown length."""
 
 import ast
+import math
 from typing import Any
 
 import jax
@@ -42,28 +43,34 @@ def vector_output(crash: Crash) -> Finding | None:
         message = f"{quote(inner, 'The inner function')} returns an array of shape {shape}. {_ONE_NUMBER}"
         fix = f"For all the second derivatives, use `jax.hessian({text(syntax.argument(inner, 0), 'f')})`."
         if crash.name_of(syntax.origin(inner)) == "vmap":
-            fix = "Put `grad` inside: `jax.vmap(jax.grad(f))` gives a gradient for each example. Or sum the results."
+            fix = (
+                "Put `grad` inside: `jax.vmap(jax.grad(f))` gives a gradient for each example. Or sum the "
+                "results."
+            )
         return finding("grad-non-scalar", at_grad, message, fix)
     results = syntax.results(function.node) if function else []
     if not function or not results or _is_elementwise(function, shape, crash):
         f = text(inner, "f")
         message = f"{name} returned an array of shape {shape}. {_ONE_NUMBER}"
         fix = (
-            f"For the slope at each point, use `jax.vmap(jax.grad({f}))`. For every output against every input, "
-            f"use `jax.jacobian({f})`. If it is a loss, sum it."
+            f"For the slope at each point, use `jax.vmap(jax.grad({f}))`. For every output against every "
+            f"input, use `jax.jacobian({f})`. If it is a loss, sum it."
         )
         return finding("grad-non-scalar", at_grad, message, fix)
     result = results[-1].elts[0] if isinstance(results[-1], ast.Tuple) else results[-1]
     message = f"{name} returns {quote(result, 'an array')}, of shape {shape}. {_ONE_NUMBER}"
-    fix = f"Reduce it to one number, as in `jnp.mean({text(result)})`. For a derivative of each entry, use `jax.jacobian`."
-    if np.prod(shape) == 1:
+    fix = (
+        f"Reduce it to one number, as in `jnp.mean({text(result)})`. For a derivative of each entry, use "
+        "`jax.jacobian`."
+    )
+    if math.prod(shape) == 1:
         message += " An array with one entry is not a scalar, whose shape is ()."
         fix = f"Drop the spare axes: `jnp.squeeze({text(result)})`."
     return finding("grad-non-scalar", syntax.place_of(result, function.file), message, fix)
 
 
 def _is_elementwise(function: Written, shape: tuple[int, ...], crash: Crash) -> bool:
-    """Whether the function has one output for each entry of its only array, as one written for scalars has."""
+    """Whether the function, like one written for scalars, has an output for each entry of its one array."""
     given = [value for _, value in source.passed(crash)]
     for tracing, _ in crash.traced:
         if syntax.definition(tracing.entry.f_code) is function.node:
@@ -73,8 +80,8 @@ def _is_elementwise(function: Written, shape: tuple[int, ...], crash: Crash) -> 
     if any(isinstance(each, ast.MatMult) or syntax.last_name(each) in ("dot", "matmul") for each in nodes):
         return False
     if not shapes:  # The argument was computed in the call, so its shape is lost.
-        return len(given) == 1 and given[0] is MISSING and np.prod(shape) > 1
-    return shapes == [shape] and np.prod(shape) > 1
+        return len(given) == 1 and given[0] is MISSING and math.prod(shape) > 1
+    return shapes == [shape] and math.prod(shape) > 1
 
 
 def several_outputs(crash: Crash) -> Finding | None:
@@ -97,7 +104,10 @@ def several_outputs(crash: Crash) -> Finding | None:
         isinstance(made, ast.Dict | ast.List) or syntax.last_name(made) in ("scan", "while_loop", "fori_loop")
     ):
         place = syntax.place_of(result, function.file)
-        fix = f"Return only the number to differentiate, picked out with an index. Or: {fix}"
+        fix = (
+            "Return only the number to differentiate, picked out with an index. To keep the rest, use "
+            "`has_aux=True`."
+        )
     return finding("grad-non-scalar", place, message, fix)
 
 
@@ -139,8 +149,8 @@ def integer_input(crash: Crash) -> Finding | None:
     )
     what = "is a Python int" if type(value) is int else what
     message = (
-        f"The derivative is taken with respect to {f'`{path}`' if path else 'an argument'}, which {what}. A derivative "
-        "measures the effect of a tiny change, and a whole number cannot change by a tiny amount."
+        f"The derivative is taken with respect to {f'`{path}`' if path else 'an argument'}, which {what}. A "
+        "derivative measures the effect of a tiny change, and a whole number cannot change by a tiny amount."
     )
     fix = (
         f"Pass floats: `{value}.0`, not `{value}`."
@@ -148,7 +158,10 @@ def integer_input(crash: Crash) -> Finding | None:
         else f"Pass floats, as in `jnp.asarray({path or 'x'}, float)`."
     )
     if path and path not in dict(given):
-        fix = f"Keep `{path}` out of the argument that you differentiate, and pass it separately. If it is a parameter, make it a float."
+        fix = (
+            f"Keep `{path}` out of the argument that you differentiate, and pass it separately. If it is a "
+            "parameter, make it a float."
+        )
     elif len(given) > 1:
         fix += " If you meant another argument, choose it with `argnums`, which counts from 0."
     return finding("grad-integer-input", source.call_or_application(crash, *DERIVATIVES), message, fix)
@@ -177,10 +190,13 @@ def integer_output(crash: Crash) -> Finding | None:
     _, function = _differentiated(crash)
     result = next(reversed(syntax.results(function.node)), None) if function else None
     message = (
-        f"{source.function_name(function)} returns {quote(result, 'a value')}, whose dtype is {match[1]}. A whole number "
-        "stays flat and then jumps, so it has no slope to follow."
+        f"{source.function_name(function)} returns {quote(result, 'a value')}, whose dtype is {match[1]}. A "
+        "whole number stays flat and then jumps, so it has no slope to follow."
     )
-    fix = "Differentiate a smooth stand-in, such as a sigmoid in place of a comparison or `softmax` in place of `argmax`."
+    fix = (
+        "Differentiate a smooth stand-in, such as a sigmoid in place of a comparison or `softmax` in place "
+        "of `argmax`."
+    )
     place = syntax.place_of(result, function.file) if function and result else crash.place
     return finding("zero-gradient", place, message, fix)
 
@@ -196,13 +212,25 @@ def reverse_while(crash: Crash) -> Finding | None:
         (each for each in source.nodes_on(place, ast.Call) if syntax.last_name(each) == "fori_loop"), None
     )
     why = "This `while_loop` does not know how many steps it will take."
-    fix = "Run a fixed number of steps with `jax.lax.scan`, and keep the state unchanged with `jnp.where` once it is done."
+    fix = (
+        "Run a fixed number of steps with `jax.lax.scan`, and keep the state unchanged with `jnp.where` "
+        "once it is done."
+    )
     if counted:
         bounds = [syntax.argument(counted, 1, "upper"), syntax.argument(counted, 0, "lower")]
         bound = next((each for each in bounds if not isinstance(each, ast.Constant)), None)
-        why = f"{quote(bound, 'A bound')} is traced, so this `fori_loop` does not know how many steps it will take."
-        fix = f"Make {quote(bound, 'the bound')} a Python int, as a static argument if need be. Or: {fix}"
-    message = f"{why} Reverse mode, which `grad` uses, stores every step in order to walk back, and must reserve that room beforehand."
+        why = (
+            f"{quote(bound, 'A bound')} is traced, so this `fori_loop` does not know how many steps it will "
+            "take."
+        )
+        fix = (
+            f"Make {quote(bound, 'the bound')} a Python int, as a static argument if need be, or run the "
+            "largest number of steps and mask the spare ones."
+        )
+    message = (
+        f"{why} Reverse mode, which `grad` uses, stores every step in order to walk back, and must reserve "
+        "that room beforehand."
+    )
     return finding("reverse-while", place, message, f"{fix} Forward mode, `jax.jacfwd`, also works.")
 
 

@@ -37,10 +37,14 @@ def leaked(crash: Crash) -> Finding | None:
         f"This line stores a tracer in `{holder}`, which" if store else "A tracer was stored somewhere that"
     )
     message = (
-        f"{what} outlives the transformation. A tracer is only a stand-in for a value, and is dead once tracing "
-        f"ends, so using it later{f', on line {crash.place.line},' * (bool(crash.frame) and bool(store))} is an error."
+        f"{what} outlives the transformation. A tracer is only a stand-in for a value, and is dead once "
+        "tracing ends, so using it "
+        f"later{f', on line {crash.place.line},' * (bool(crash.frame) and bool(store))} is an error."
     )
-    fix = "Return the value from the function, and store it outside. In a loop, put it in the carry or make it an output of `scan`."
+    fix = (
+        "Return the value from the function, and store it outside. In a loop, put it in the carry or make "
+        "it an output of `scan`."
+    )
     return finding("leaked-tracer", store.place if store else origin or crash.place, message, fix)
 
 
@@ -59,7 +63,7 @@ def _likeliest_store(
 ) -> tuple[Written | None, str]:
     on_line = {name for each in crash.on_line for name in _names_of_tracers(each.value, each.name)}
     in_frames = {
-        name
+        (entry.tb_frame.f_code.co_filename, name)
         for entry in crash.frames
         for variable, value in list(entry.tb_frame.f_locals.items())
         for name in _names_of_tracers(value, variable)
@@ -81,7 +85,7 @@ def _likeliest_store(
                 if origin and origin.file == file and origin.line in span
                 else -1
             )
-            evidence = 2 * here + 2 * (name in on_line) + (name in in_frames) + (after >= 0)
+            evidence = 2 * here + 2 * (name in on_line) + ((file, name) in in_frames) + (after >= 0)
             rank = (evidence, -after if after >= 0 else 0)
             if evidence and rank > best[0]:
                 best = (rank, Written(store, file), syntax.text(holder))

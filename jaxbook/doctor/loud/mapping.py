@@ -18,10 +18,6 @@ def _found(crash: Crash, message: str, fix: str) -> Finding:
     return finding("vmap-axes", vmap.place if vmap else crash.place, message, fix)
 
 
-def _in_axes(entries: list[int | None]) -> str:
-    return f"`in_axes={tuple(entries)}`"
-
-
 def unequal_sizes(crash: Crash) -> Finding | None:
     """Mapped axes of different lengths."""
     if not crash.says("axis sizes"):
@@ -36,23 +32,26 @@ def unequal_sizes(crash: Crash) -> Finding | None:
     fix = f"Find each argument's batch axis. {_ENTRIES}"
     if keywords:
         message += " A keyword argument is always mapped along axis 0, whatever `in_axes` says."
-        fix = f"Pass `{keywords[0]}` by position, with None for it in `in_axes`, or bind it with `functools.partial`."
-    elif entries := _likely_axes(crash):
-        fix = f"{_ENTRIES} These shapes fit {_in_axes(entries)}."
+        fix = (
+            f"Pass `{keywords[0]}` by position, with None for it in `in_axes`, or bind it with "
+            "`functools.partial`."
+        )
+    else:
+        fix += _likely_axes(crash)
     return _found(crash, message, fix)
 
 
-def _likely_axes(crash: Crash) -> list[int | None]:
-    """Axes that agree with each other, if the shapes leave one likely choice."""
+def _likely_axes(crash: Crash) -> str:
+    """A sentence with the axes that fit, if the batch is the first axis of the largest argument."""
     values = [value for _, value in source.passed(crash)]
-    if not values or not all(hasattr(each, "shape") or isinstance(each, int | float) for each in values):
-        return []
-    shapes = [getattr(each, "shape", ()) for each in values]
-    lengths = sorted({shape[0] for shape in shapes if shape}, reverse=True)
-    if not lengths or len(shapes) > 2 and all(shapes):
-        return []
-    length = max(lengths, key=lambda each: sum(each in shape for shape in shapes))
-    return [shape.index(length) if length in shape else None for shape in shapes]
+    if not all(hasattr(each, "shape") or isinstance(each, int | float) for each in values):
+        return ""
+    shapes: list[tuple[int, ...]] = [getattr(each, "shape", ()) for each in values]
+    if not any(shapes):
+        return ""
+    length = max(shapes, key=lambda shape: (len(shape), shape))[0]
+    entries = tuple(shape.index(length) if length in shape else None for shape in shapes)
+    return f" If the batch has length {length}, that is `in_axes={entries}`."
 
 
 def missing_axis(crash: Crash) -> Finding | None:
@@ -67,18 +66,20 @@ def missing_axis(crash: Crash) -> Finding | None:
         for name, value in given
         if getattr(value, "shape", () if isinstance(value, int | float) else None) == shape
     )
-    name = next((f"`{each}`" for each in fits), "one of its arguments")
+    name = next((f"`{each}`" for each in fits), "an argument")
     message = (
         f"`vmap` was asked to map axis {axis} of {name}, whose shape is {shape}, so it has no such axis."
     )
     if shape:
-        fix = "Count axes from 0, in what this `vmap` receives. Each `vmap` around it has already taken one axis away."
+        fix = (
+            "Count axes from 0, in what this `vmap` receives. Each `vmap` around it has already taken one "
+            "axis away."
+        )
         return _found(crash, message, fix)
     message += (
         " Unless told otherwise, `vmap` maps axis 0 of every argument, and of every item of a list or dict."
     )
-    entries = _likely_axes(crash)
-    return _found(crash, message, _ENTRIES + (f" Here that is {_in_axes(entries)}." if entries else ""))
+    return _found(crash, message, _ENTRIES + _likely_axes(crash))
 
 
 def unfitting_axes(crash: Crash) -> Finding | None:
@@ -87,8 +88,8 @@ def unfitting_axes(crash: Crash) -> Finding | None:
     past_the_end = vmap and syntax.argument(vmap.node, 2, "out_axes")
     if crash.says("out axes") or past_the_end:
         message = (
-            "`out_axes` does not fit what the function returns. It says where the batch axis goes in each result, "
-            "and None is only for a result that is the same for the whole batch."
+            "`out_axes` does not fit what the function returns. It says where the batch axis goes in each "
+            "result, and None is only for a result that is the same for the whole batch."
         )
         return _found(
             crash, message, "Leave `out_axes` out, to put the batch first, or give one axis for each result."
@@ -98,20 +99,27 @@ def unfitting_axes(crash: Crash) -> Finding | None:
     vmap = source.applied(crash, "vmap")
     axes = syntax.argument(vmap.node, 1, "in_axes") if vmap else None
     written = f"`in_axes={text(axes)}`" if axes else "`in_axes`"
-    message = f"{written} does not have the structure of the arguments, so `vmap` cannot tell which axis belongs to which."
+    message = (
+        f"{written} does not have the structure of the arguments, so `vmap` cannot tell which axis belongs "
+        "to which."
+    )
     fix = f"{_ENTRIES} An entry for a dict or tuple is one axis for all of it, or has the same keys."
     if counts := crash.says("axes count"):
         names = ", ".join(f"`{name}`" for name, _ in source.passed(crash)[: int(counts[2])])
         message = (
-            f"{written} has {counts[1]} entr{'y' if counts[1] == '1' else 'ies'}, but the call passes {counts[2]} by position"
-            f"{f' ({names})' if names else ''}. `vmap` pairs them off, one entry to each argument."
+            f"{written} has {counts[1]} entr{'y' if counts[1] == '1' else 'ies'}, but the call passes "
+            f"{counts[2]} by position{f' ({names})' if names else ''}. `vmap` pairs them off, one entry to "
+            "each argument."
         )
         fix = _ENTRIES
     elif crash.says("nothing mapped"):
         message = "No positional argument is mapped, so `vmap` has nothing to step through and no batch size."
         fix = _ENTRIES
     elif isinstance(syntax.origin(axes), ast.Dict) or isinstance(crash.value(axes), dict):
-        message = f"{written} is a dict, but `in_axes` describes the tuple of all the arguments, even if there is only one."
+        message = (
+            f"{written} is a dict, but `in_axes` describes the tuple of all the arguments, even if there is "
+            "only one."
+        )
         fix = f"Put it in a tuple: `in_axes=({text(axes)},)`."
     return _found(crash, message, fix)
 

@@ -18,8 +18,8 @@ def too_large(crash: Crash) -> Finding | None:
     name = dtype[0] if dtype else jax.dtypes.canonicalize_dtype(int).name
     which = f"The Python int {number[1]}" if number and len(number[1]) < 40 else "A Python int"
     message = (
-        f"{which} does not fit in {name}, whose largest value is {jax.numpy.iinfo(name).max:,}. Python's ints "
-        "have no limit, but JAX's have a fixed width, which is 32 bits unless you ask for another."
+        f"{which} does not fit in {name}, whose largest value is {jax.numpy.iinfo(name).max:,}. Python's "
+        "ints have no limit, but JAX's have a fixed width, which is 32 bits unless you ask for another."
     )
     fix = (
         "Use a float if the last digits do not matter, or subtract an offset first. For 64-bit integers, "

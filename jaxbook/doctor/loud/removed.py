@@ -41,7 +41,8 @@ def _rewrite(row: Removal, crash: Crash) -> str:
             if isinstance(index, ast.Subscript) and syntax.last_name(index.value) in ("index", "s_"):
                 index = index.slice
             method = row.after.partition("].")[2].partition("(")[0]
-            return f"Write `{source.code(ast.Subscript(ast.Attribute(array, 'at'), index))}.{method}({syntax.text(value)})`."
+            position = source.code(ast.Subscript(ast.Attribute(array, "at"), index))
+            return f"Write `{position}.{method}({syntax.text(value)})`."
     return f"Where old code has `{row.before}`, write `{row.after}`."
 
 

@@ -7,12 +7,12 @@ import jax
 
 from .. import syntax
 from ..report import Finding, finding
-from ..sites import Place
+from ..sites import Place, Site
 from ..syntax import quote, text
 from ..versions import WORDING
+from . import source
 from .conversions import STAND_IN, wants_value
 from .crash import Crash
-from .source import with_keyword
 
 _WHY = "JAX must know every shape while it traces, before any values exist."
 # The functions whose result's length depends on the data, and the keyword that fixes it.
@@ -36,6 +36,7 @@ _SIZED_BY = dict.fromkeys(
     ],
     "size",
 ) | {"repeat": "total_repeat_length", "bincount": "length", "delete": "", "trim_zeros": ""}
+_SIZED_BY |= {f"segment_{name}": "num_segments" for name in ("sum", "prod", "min", "max")}
 _TAKE_A_SHAPE = [
     "range",
     "zeros",
@@ -81,12 +82,20 @@ def mask(crash: Crash) -> Finding | None:
     message = (
         f"The length of {selection} is the number of True entries in the mask, and the mask is traced. {_WHY}"
     )
-    fix = f"Keep the shape, and neutralise the unwanted entries: `jnp.where({picks}, {array}, 0)`."
+    fix = (
+        f"Keep the shape, and give the unwanted entries a harmless value: `jnp.where({picks}, {array}, 0)` "
+        "suits a sum."
+    )
     around = syntax.parent(node)
     reduction = syntax.last_name(around) if isinstance(around, ast.Attribute | ast.Call) else ""
     if reduction in ("sum", "mean", "prod", "std", "var", "any", "all"):
         fix = (
             f"Keep the shape, and let the reduction skip entries: `jnp.{reduction}({array}, where={picks})`."
+        )
+    elif reduction in ("min", "max"):
+        fix = (
+            "Keep the shape, and let the reduction skip entries: "
+            f"`jnp.{reduction}({array}, where={picks}, initial={'-' * (reduction == 'max')}jnp.inf)`."
         )
     elif node is not crash.node:
         fix = f"Compute new values for every entry, and choose: `jnp.where({picks}, new_values, {array})`."
@@ -99,16 +108,22 @@ def sized_by_data(crash: Crash) -> Finding | None:
         return None
     named = crash.says("sized by data")
     name = crash.calls(*_SIZED_BY) or (named[named.lastindex or 0] if named else "")
-    if name not in _SIZED_BY:
+    tested = crash.wraps(jax.errors.TracerBoolConversionError) and name not in ("compress", "extract")
+    if name not in _SIZED_BY or tested:  # In `if jnp.where(…):` it is the `if` that fails.
         return None
     call, keyword = crash.node, _SIZED_BY[name]
     one_count = name == "repeat" and crash.says("traced scalar")
-    if one_count or syntax.argument(call, -1, keyword):  # The reader did give a size, but it is traced.
+    if one_count or syntax.argument(
+        call, 2 if keyword == "num_segments" else -1, keyword
+    ):  # The reader did give a size, but it is traced.
         return None
-    message = f"The length of what `jnp.{name}` returns depends on the values that it is given, which are traced. {_WHY}"
+    message = (
+        f"The length of what `{name}` returns depends on the values that it is given, which are traced. "
+        f"{_WHY}"
+    )
     fix = "Keep the array's shape, and neutralise the unwanted entries with `jnp.where(mask, x, 0)`."
     if keyword:
-        example = with_keyword(call, keyword, "n") if crash.name_of(call) == name else f"{keyword}=n"
+        example = source.with_keyword(call, keyword, "n") if crash.name_of(call) == name else f"{keyword}=n"
         fix = f"Fix the length with a Python int: `{example}`. The result is padded or cut to that length."
     return finding("boolean-mask", crash.place, message, fix)
 
@@ -128,16 +143,28 @@ def traced_slice(crash: Crash) -> Finding | None:
     )
     array = text(getattr(syntax.parent(bounds), "value", None), "x").removesuffix(".at")
     start, stop = getattr(bounds, "lower", None), getattr(bounds, "upper", None)
-    fix = "If the length is fixed, use `jax.lax.dynamic_slice`, whose start may be traced. If not, mask with `jnp.where`."
+    fix = (
+        "If the length is fixed, use `jax.lax.dynamic_slice`, whose start may be traced. If not, mask with "
+        "`jnp.where`."
+    )
     if isinstance(stop, ast.BinOp) and isinstance(stop.op, ast.Add) and text(stop.left) == text(start):
         if syntax.is_at_update(crash.node):
             new = text(syntax.argument(crash.node, 0))
-            fix = f"Only the start needs to be traced: `jax.lax.dynamic_update_slice_in_dim({array}, {new}, {text(start)}, 0)`."
+            fix = (
+                "Only the start needs to be traced: "
+                f"`jax.lax.dynamic_update_slice_in_dim({array}, {new}, {text(start)}, 0)`."
+            )
         elif not crash.tracers(stop.right):
-            fix = f"Only the start needs to be traced: `jax.lax.dynamic_slice_in_dim({array}, {text(start)}, {text(stop.right)})`."
+            fix = (
+                "Only the start needs to be traced: "
+                f"`jax.lax.dynamic_slice_in_dim({array}, {text(start)}, {text(stop.right)})`."
+            )
     elif bounds and not (start and stop):
         keep = f"< {text(stop)}" if stop else f">= {text(start)}"
-        fix = f"Keep the whole length and mask the rest, `jnp.where(jnp.arange(len({array})) {keep}, {array}, 0)`, or make the bound static."
+        fix = (
+            "Keep the whole length and mask the rest, "
+            f"`jnp.where(jnp.arange(len({array})) {keep}, {array}, 0)`, or make the bound static."
+        )
     return finding("traced-shape", crash.place, message, fix)
 
 
@@ -151,21 +178,34 @@ def traced_size(crash: Crash) -> Finding | None:
         return made
     who = quote(call.func, "This function") if call else "This line"
     message = (
-        f"{who} needs {quote(size, 'a size')} as a Python int, since it decides a shape or a number of steps. "
-        f"{crash.transformation()} it is {STAND_IN}, and JAX must know every shape before any values exist."
+        f"{who} needs {quote(size, 'a size')} as a Python int, since it decides a shape or a number of "
+        f"steps. {crash.transformation()} it is {STAND_IN}, and JAX must know every shape before any values "
+        "exist."
     )
-    fix = "Take the number from a shape, or pass it as a static argument. If it must vary, use the largest size and mask the rest."
-    source = crash.says("traced argument")
-    if (
-        source
-        and source[1] in [text(each) for each in crash.tracers(size)]
-        and crash.transformation() == "Under `jit`"
-    ):
-        if crash.value(ast.Name(source[1])).ndim == 0:
-            fix = f'Make `{source[1]}` static, with `static_argnames="{source[1]}"` in `jax.jit`. Each new value then compiles again.'
+    fix = (
+        "Take the number from a shape, or pass it as a static argument. If it must vary, use the largest "
+        "size and mask the rest."
+    )
+    if name := _could_be_static(size, crash):
+        fix = (
+            f'Make `{name}` static, with `static_argnames="{name}"` in `jax.jit`. Each new value then '
+            "compiles again."
+        )
+    if crash.says("python conversion") and call:
+        message = (
+            f"{quote(call, 'This number')} goes on to be a shape, so it must be a Python int. "
+            f"{crash.transformation()} it comes from {STAND_IN}. {_WHY}"
+        )
     if call and crash.calls("range"):
         fix += f" Or loop with `jax.lax.fori_loop(0, {text(size)}, step, start)`, whose bounds may be traced."
     return finding("traced-shape", crash.place, message, fix)
+
+
+def _could_be_static(size: Any, crash: Crash) -> str:
+    """The scalar argument of a jitted function that a size is made from, if there is one."""
+    match = crash.says("traced argument") if crash.transformation() == "Under `jit`" else None
+    scalars = [text(each) for each in crash.tracers(size) if crash.value(each).ndim == 0]
+    return match[1] if match and match[1] in scalars else ""
 
 
 def _needs_a_size(crash: Crash) -> bool:
@@ -187,7 +227,7 @@ def _needs_a_size(crash: Crash) -> bool:
         return of_jax and bool(crash.calls(*_TAKE_A_SHAPE))
     if crash.says("used as index") and crash.node is None:
         return bool(crash.calls(*_TAKE_A_SHAPE))
-    return not crash.says("refused tracer")
+    return crash.wraps((jax.errors.ConcretizationTypeError, jax.errors.TracerIntegerConversionError))
 
 
 def _is_readers(crash: Crash) -> bool:
@@ -204,15 +244,25 @@ def _becomes_a_shape(node: Any, crash: Crash, depth: int = 3) -> bool:
             return False
         if crash.name_of(outer) in _TAKE_A_SHAPE and node is not outer.func:
             return _is_shape_argument(node, outer, crash)
+        if isinstance(outer, ast.Return | ast.Lambda) and depth and len(crash.frames) > 1:
+            caller = Site(crash.frames[-2].tb_frame.f_code, crash.frames[-2].tb_lasti)
+            return _becomes_a_shape(syntax.node_at(caller), crash, depth - 1)
+        if isinstance(outer, ast.Call) and node in outer.args and depth:
+            helper, position = source.definition_of(crash.value(outer.func), crash), outer.args.index(node)
+            if helper:
+                return _any_use_is_a_shape(
+                    source.parameters(helper)[position : position + 1], helper.node, 0, crash, depth
+                )
         if isinstance(outer, ast.Assign) and depth:
-            names = {each.id for each in ast.walk(outer.targets[0]) if isinstance(each, ast.Name)}
-            later = (
-                each for each in syntax.own_nodes(next(syntax.scopes(outer))) if each.lineno > outer.lineno
-            )
-            uses = (each for each in later if isinstance(each, ast.Name) and each.id in names)
-            return any(_becomes_a_shape(use, crash, depth - 1) for use in uses)
+            names = [each.id for each in ast.walk(outer.targets[0]) if isinstance(each, ast.Name)]
+            return _any_use_is_a_shape(names, next(syntax.scopes(outer)), outer.lineno, crash, depth)
         node = outer
     return False
+
+
+def _any_use_is_a_shape(names: list[str], scope: Any, after: int, crash: Crash, depth: int) -> bool:
+    uses = (each for each in ast.walk(scope) if isinstance(each, ast.Name) and each.id in names)
+    return any(_becomes_a_shape(use, crash, depth - 1) for use in uses if use.lineno > after)
 
 
 def _is_shape_argument(node: Any, call: Any, crash: Crash) -> bool:
@@ -246,8 +296,9 @@ def _made_from_constants(size: Any, crash: Crash) -> Finding | None:
     if not place:
         return None
     message = (
-        f"{quote(maker, 'A size')} is computed with `jnp` and then used as a shape. While JAX traces, every `jnp` "
-        "function returns a tracer, even if it is given constants, and a tracer has no value to be a shape."
+        f"{quote(maker, 'A size')} is computed with `jnp` and then used as a shape. While JAX traces, every "
+        "`jnp` function returns a tracer, even if it is given constants, and a tracer has no value to be a "
+        "shape."
     )
     fix = (
         "Compute sizes with plain Python, `math` or `np`, as in `math.prod(x.shape)`, so that they stay ints."

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import inspect
 from typing import Any, NamedTuple
 
 from .. import syntax
@@ -44,10 +45,11 @@ def function_in(node: Any, crash: Crash) -> Written | None:
         return Written(node, crash.place.file)
     if isinstance(node, ast.Call):
         return function_in(syntax.argument(node, 0, "fun", "f"), crash)
-    if isinstance(node, ast.Attribute) and (
-        method := getattr(type(crash.value(node.value)), node.attr, None)
-    ):
-        return definition_of(method, crash)
+    if isinstance(node, ast.Attribute):
+        holder = node.value
+        owner = crash.value(holder.func) if isinstance(holder, ast.Call) else type(crash.value(holder))
+        if method := inspect.getattr_static(owner, node.attr, None):
+            return definition_of(method, crash)
     made = syntax.origin(node)
     return definition_of(crash.value(node), crash) or (function_in(made, crash) if made is not node else None)
 
@@ -76,8 +78,8 @@ def applied(crash: Crash, *names: str) -> Written | None:
     place = syntax.where_transformed(code, *names, *aliases)
     nodes = nodes_on(place, ast.expr) if place else []
     mentions = (node for node in nodes if syntax.last_name(node) in (*names, *aliases))
-    node = next(mentions, nodes[0] if nodes else None)
-    return Written(node, code.co_filename) if node else None
+    first = next(mentions, nodes[0] if nodes else None)
+    return Written(first, code.co_filename) if first else None
 
 
 def _is_transformation(value: Any, names: tuple[str, ...]) -> bool:
@@ -104,6 +106,8 @@ def function_name(function: Written | None) -> str:
 def passed(crash: Crash) -> list[tuple[str, Any]]:
     """The name and value of each argument of the call that raised. A computed value is MISSING."""
     names = parameters(called_function(crash))
+    if isinstance(bound := syntax.origin(getattr(crash.node, "func", None)), ast.Call) and _binds(bound):
+        names = []
     if not crash.frame:
         positional, keywords = [("", value) for value in crash.args], list(crash.kwargs.items())
     elif isinstance(crash.node, ast.Call):
@@ -114,6 +118,14 @@ def passed(crash: Crash) -> list[tuple[str, Any]]:
     names = names[1:] if names[:1] == ["self"] else names
     names += [text or f"argument {at}" for at, (text, _) in enumerate(positional)][len(names) :]
     return [(name, value) for name, (_, value) in zip(names, positional, strict=False)] + keywords
+
+
+def _binds(call: ast.Call) -> bool:
+    """Whether a `partial` in here takes up some of the function's first parameters."""
+    partials = (
+        each for each in ast.walk(call) if isinstance(each, ast.Call) and syntax.last_name(each) == "partial"
+    )
+    return any(len(each.args) > 1 for each in partials)
 
 
 def code(node: Any) -> str:
