@@ -262,6 +262,7 @@ WORDING = {
         r" )?(\S+)) of type",
         "axis missing": r"vmap was requested to map its argument along axis (-?\d+).*?its shape is"
         r" (\([\d, ]*\))",
+        "mapped shape": r"(?:of type \w+\[|its shape is \()([\d, ]*)",
         "axis out of range": r"^axis -?\d+ is out of bounds for array of dimension",
         "in axes": r"^vmap (in_axes|must have|wrapped function must)",
         "axes count": r"len\(in_axes\)=(\d+), len\(args\)=(\d+)",
@@ -298,7 +299,7 @@ WORDING = {
         # Sparse matrices
         "nse": r"arose for the nse argument|\bnse must be specified|nse argument of",
         "sparse type": r"jax\.experimental\.sparse\.\w+\.[A-Z]|'(BCOO|BCSR)'|for (BCOO|BCSR) array",
-        "sparse rule": r"sparse rule for|between a sparse array X and a dense",
+        "sparse rule": r"sparse rule for|between (a )?sparse (array X )?and (a )?dense|of type (BCOO|BCSR)\b",
         "unbatched sparse": r"Cannot map in_axis",
         "no item assignment": r"does not support item assignment|has no attribute 'at'",
         "not a sequence": r"setting an array element with a sequence",

@@ -107,6 +107,16 @@ def test_a_function_passed_whole_is_blamed_where_it_was_transformed():
     assert "`factor`" in found.message and "in_axes=(0, None)" in found.fix
 
 
+def test_a_transformation_is_followed_through_assignments():
+    def product(a, b):
+        return a * b
+
+    inner = vmap(product, in_axes=(0, 0))
+    outer = vmap(inner, in_axes=(0, None))
+    blamed = [diagnose(outer, a, jnp.ones(3)).findings[0] for a in (jnp.ones((2, 4)), 1.0)]
+    assert [linecache.getline(each.file, each.line).split()[0] for each in blamed] == ["inner", "outer"]
+
+
 def test_the_odd_branch_of_many_is_blamed():
     def total(x):
         return x.sum()

@@ -28,7 +28,7 @@ def item(crash: Crash) -> Finding | None:
         return finding("item-assignment", crash.place, message, fix)
     statement = next(each for each in syntax.ancestors(target) if isinstance(each, ast.stmt))
     array, index = _array_and_index(target, crash)
-    new = statement.value if syntax.parent(target) is statement else None
+    new = getattr(statement, "value", None) if syntax.parent(target) is statement else None
     operator = getattr(statement, "op", None)
     method = _METHODS.get(type(operator), "set")  # type: ignore[arg-type]
     if operator and new and method == "set":

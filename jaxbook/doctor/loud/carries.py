@@ -1,37 +1,22 @@
-"""A loop's carry that changes its type, and branches that disagree on theirs."""
+"""A loop's carry that changes its shape, dtype or structure."""
 
 import ast
 import re
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 
 from .. import syntax
 from ..report import Finding, finding
-from ..sites import Place
+from ..sites import Place, Site
 from ..syntax import quote, text
-from ..versions import WORDING
 from . import source
 from .crash import Crash
-from .source import Written
 
 # The position and keyword of each loop's body. The start value comes next.
 _LOOPS = {"scan": (0, "f"), "while_loop": (1, "body_fun"), "fori_loop": (2, "body_fun")}
 _ONCE = "JAX compiles the body once for every step, so the carry must come out just as it went in."
 _GROWING = ("append", "concatenate", "hstack", "vstack", "insert")
-_FILLERS = (
-    "zeros",
-    "ones",
-    "full",
-    "empty",
-    "array",
-    "asarray",
-    "zeros_like",
-    "ones_like",
-    "float32",
-    "int32",
-)
 
 
 class _Loop:
@@ -47,7 +32,7 @@ class _Loop:
             self.body = source.function_at(code.co_filename, code.co_firstlineno)
         self.file = self.body.file if self.body else crash.place.file
         self.result = next(reversed(syntax.results(self.body.node)), None) if self.body else None
-        self.carry = self.result if self.name != "scan" else _part(self.result, [0])
+        self.carry = self.result if self.name != "scan" else part_of(self.result, [0])
         self._fallback = crash.place
 
     def place(self, node: Any) -> Place:
@@ -61,7 +46,7 @@ class _Loop:
         return steps[self.name == "fori_loop" :]  # It keeps its counter in front of the reader's carry.
 
 
-def _part(node: Any, steps: list[Any], crash: Crash | None = None) -> Any:
+def part_of(node: Any, steps: list[Any], crash: Crash | None = None) -> Any:
     """The expression for one part of a pytree, or the nearest that is written out."""
     for step in steps:
         made = syntax.origin(node)
@@ -124,7 +109,7 @@ def _expression(node: Any) -> Any:
                 return statement
             if isinstance(statement, ast.Assign) and not isinstance(statement.value, ast.Name):
                 holder = syntax.parent(each)
-                return _part(
+                return part_of(
                     statement.value, [holder.elts.index(each)] if isinstance(holder, ast.Tuple) else []
                 )
             return node
@@ -132,12 +117,14 @@ def _expression(node: Any) -> Any:
     return made if isinstance(made, ast.expr) else node
 
 
-def _split(array_type: str) -> tuple[str, tuple[int, ...]]:
+def split_type(array_type: str) -> tuple[str, tuple[int, ...]]:
+    """The dtype and shape in a type such as `float32[2,3]`."""
     dtype, _, sizes = array_type.lstrip("~").partition("[")
     return dtype, tuple(map(int, re.findall(r"\d+", sizes)))
 
 
-def _widens(before: str, after: str) -> bool:
+def can_widen(before: str, after: str) -> bool:
+    """Whether promotion turns the first dtype into the second."""
     numeric = not (before.startswith("key") or after.startswith("key"))
     return numeric and before != after and jnp.promote_types(before, after).name == after
 
@@ -151,18 +138,35 @@ def _halves(node: Any) -> bool:
     return halved and not any(isinstance(each, float) for each in constants)
 
 
+def _as_given(start: Any, crash: Crash) -> tuple[Any, Place]:
+    """A start value and its line. One that is a parameter is followed to the call that made it."""
+    if isinstance(start, ast.Name) and crash.frame and len(crash.frames) > 1:
+        caller, function = crash.frames[-2], crash.frame.f_code
+        call = syntax.node_at(Site(caller.tb_frame.f_code, caller.tb_lasti))
+        names = [name for name in function.co_varnames[: function.co_argcount] if name != "self"]
+        if start.id in names and syntax.last_name(call) == function.co_name:
+            given = _expression(syntax.argument(call, names.index(start.id), start.id))
+            if given and not isinstance(given, ast.Name):
+                return given, syntax.place_of(given, caller.tb_frame.f_code.co_filename)
+    return start, crash.at(start)
+
+
 def changed_type(crash: Crash) -> Finding | None:
     """A carry whose shape or dtype changes."""
     match = crash.says("carry") and crash.says("carry types")
     if not match:
         return None
     loop, (path, before, after) = _Loop(crash), match.groups()
-    (old_dtype, old_shape), (dtype, shape) = _split(before), _split(after)
+    (old_dtype, old_shape), (dtype, shape) = split_type(before), split_type(after)
     steps = loop.steps(path or "")
-    start, change = _expression(_part(loop.start, steps, crash)), _expression(_part(loop.carry, steps, crash))
+    start, change = (
+        _expression(part_of(loop.start, steps, crash)),
+        _expression(part_of(loop.carry, steps, crash)),
+    )
     name = f"`{path}`" if path and loop.name != "fori_loop" else "the carry"
+    start, start_place = _as_given(start, crash)
     change = (shape != old_shape and _growth(change)) or change
-    widens = shape == old_shape and _widens(old_dtype, dtype)
+    widens = shape == old_shape and can_widen(old_dtype, dtype)
     if (widens and not _halves(change)) or (shape and not old_shape):
         message = (
             f"{name} starts as {quote(start, 'a value')}, which is {before}, but one step turns it into "
@@ -176,7 +180,7 @@ def changed_type(crash: Crash) -> Finding | None:
         fix = f"Start with the type that it will have: `{example}`."
         if not widens:
             fix += " If it should stay a scalar, reduce what the body adds to it."
-        return finding("carry-mismatch", crash.at(start), message, fix)
+        return finding("carry-mismatch", start_place, message, fix)
     message = (
         f"{name} enters the loop's body as {before}, but {quote(change, 'the body')} makes it {after}. "
         f"{_ONCE}"
@@ -223,7 +227,7 @@ def changed_structure(crash: Crash) -> Finding | None:
     )
     place = loop.place(loop.result or (loop.body.node.body[-1] if loop.body else None))
     where = crash.says("carry part")
-    first = _expression(_part(loop.start, loop.steps(where[1]) if where else []))
+    first = _expression(part_of(loop.start, loop.steps(where[1]) if where else []))
     if (isinstance(first, ast.Constant) and first.value is None) or (
         isinstance(first, ast.List) and not first.elts
     ):
@@ -234,84 +238,4 @@ def changed_structure(crash: Crash) -> Finding | None:
     return finding("carry-mismatch", place, message, fix)
 
 
-def unequal_branches(crash: Crash) -> Finding | None:
-    """Branches of `cond` or `switch` with different results."""
-    if not crash.says("branches"):
-        return None
-    named = WORDING["branch function"].findall(crash.text)
-    types = crash.says("branch types")
-    kinds = list(types.groups()) if types else ["", ""]
-    functions = [_branch(label, file, int(line), crash) for label, file, line in named] + [None, None]
-    results = [next(reversed(syntax.results(each.node)), None) if each else None for each in functions[:2]]
-    odd = max(
-        (1, 0),
-        key=lambda at: (
-            _is_outvoted(kinds[at], crash),
-            _is_placeholder(results[at]),
-            _is_narrower(kinds[at], kinds[1 - at]),
-        ),
-    )
-    function, result, other = functions[odd], results[odd], results[1 - odd]
-    described = [f", which is {kind}" if kind else "" for kind in kinds]
-    message = (
-        "This branch returns "
-        f"{quote(result, 'one thing' if result or not function else 'None')}{described[odd]}, but another "
-        f"returns {quote(other, 'something else')}{described[1 - odd]}. JAX compiles every branch before it "
-        "knows which will run, so all must give the same structure, shapes and dtypes."
-    )
-    fix = (
-        "Return the same containers from every branch, with zeros of the right shape where one has nothing "
-        "to say."
-    )
-    if types:
-        (_, own_shape), (dtype, shape) = _split(kinds[odd]), _split(kinds[1 - odd])
-        fix = (
-            f"Make it {kinds[1 - odd]} too, as in `jnp.zeros({shape}, jnp.{dtype})`, or pad it to that shape."
-        )
-        if shape == own_shape:
-            fix = f"Give it the same dtype, with `jnp.asarray({text(result)}, jnp.{dtype})`."
-    place = crash.place
-    if function and crash.reader.owns(function.file):
-        place = syntax.place_of(result or function.node, function.file)
-    return finding("carry-mismatch", place, message, fix)
-
-
-def _branch(label: str, file: str, line: int, crash: Crash) -> Written | None:
-    """One branch. The call tells two lambdas on a line apart, which JAX's message does not."""
-    node = syntax.argument(crash.node, 1 + (label == "false_fun"), label)
-    if label.startswith("branch"):
-        node = _part(syntax.argument(crash.node, 1, "branches"), [int(label.removeprefix("branch"))])
-    return source.function_in(node, crash) or source.function_at(file, line)
-
-
-def _is_outvoted(kind: str, crash: Crash) -> bool:
-    """Whether just one of a `switch`'s many branches gave this type."""
-    results = [result for tracing, result in crash.traced if tracing.under[:1] == ["switch"]]
-    kinds = [
-        (str(jax.typeof(each).dtype), jax.typeof(each).shape)
-        for each in results
-        if isinstance(each, jax.Array)
-    ]
-    return bool(kind) and len(kinds) > 2 and kinds.count(_split(kind)) == 1
-
-
-def _is_placeholder(node: Any) -> int:
-    """How many parts of a result are constants, as a branch with nothing to compute returns."""
-    node = syntax.origin(node)
-    if isinstance(node, ast.Tuple | ast.List | ast.Dict):
-        parts = node.values if isinstance(node, ast.Dict) else node.elts
-        return sum(map(_is_placeholder, parts))
-    if isinstance(node, ast.UnaryOp):
-        return _is_placeholder(node.operand)
-    if isinstance(node, ast.Call) and syntax.last_name(node) in ("array", "asarray"):
-        return min(1, _is_placeholder(syntax.argument(node, 0)))
-    return (
-        node is None or isinstance(node, ast.Constant) or syntax.last_name(node) in (*_FILLERS, "nan", "inf")
-    )
-
-
-def _is_narrower(kind: str, other: str) -> bool:
-    return bool(kind) and _widens(_split(kind)[0], _split(other)[0])
-
-
-EXPLAINERS = (changed_type, changed_structure, unequal_branches)
+EXPLAINERS = (changed_type, changed_structure)

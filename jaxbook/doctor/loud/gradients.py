@@ -12,13 +12,14 @@ from .. import syntax
 from ..report import Finding, finding
 from ..syntax import quote, text
 from ..values import array_type, contents
-from ..variables import MISSING
+from ..variables import MISSING, value_of
 from . import source
 from .crash import Crash, lines_of
 from .source import Written
 
 GRADS = ("grad", "value_and_grad")
 DERIVATIVES = (*GRADS, "jacfwd", "jacrev", "jacobian", "hessian", "jvp")
+_MIXING = ("dot", "matmul", "einsum")
 _ONE_NUMBER = "`grad` gives the slope of one number, so the function must return a scalar."
 
 
@@ -39,7 +40,8 @@ def vector_output(crash: Crash) -> Finding | None:
     shape, (grad, function) = ast.literal_eval(match[1]), _differentiated(crash)
     name, at_grad = source.function_name(function), grad.place if grad else crash.place
     inner = syntax.argument(grad.node, 0, "fun") if grad else None
-    if crash.name_of(syntax.origin(inner)) in (*DERIVATIVES, "vmap"):
+    outputs = [getattr(result, "shape", None) for _, result in crash.traced[-1:]]
+    if crash.name_of(syntax.origin(inner)) in (*DERIVATIVES, "vmap") and outputs != [shape]:
         message = f"{quote(inner, 'The inner function')} returns an array of shape {shape}. {_ONE_NUMBER}"
         fix = f"For all the second derivatives, use `jax.hessian({text(syntax.argument(inner, 0), 'f')})`."
         if crash.name_of(syntax.origin(inner)) == "vmap":
@@ -57,6 +59,8 @@ def vector_output(crash: Crash) -> Finding | None:
             f"input, use `jax.jacobian({f})`. If it is a loss, sum it."
         )
         return finding("grad-non-scalar", at_grad, message, fix)
+    function = _delegate(function)
+    name, results = source.function_name(function), syntax.results(function.node)
     result = results[-1].elts[0] if isinstance(results[-1], ast.Tuple) else results[-1]
     message = f"{name} returns {quote(result, 'an array')}, of shape {shape}. {_ONE_NUMBER}"
     fix = (
@@ -69,19 +73,50 @@ def vector_output(crash: Crash) -> Finding | None:
     return finding("grad-non-scalar", syntax.place_of(result, function.file), message, fix)
 
 
+def _delegate(function: Written) -> Written:
+    """The function that does the work, if this one is only `lambda w: loss(w, x)`."""
+    body = function.node.body
+    helper = syntax.origin(body.func) if isinstance(body, ast.Call) else None
+    return (
+        Written(helper, function.file)
+        if isinstance(helper, ast.FunctionDef) and syntax.results(helper)
+        else function
+    )
+
+
 def _is_elementwise(function: Written, shape: tuple[int, ...], crash: Crash) -> bool:
     """Whether the function, like one written for scalars, has an output for each entry of its one array."""
-    given = [value for _, value in source.passed(crash)]
+    given, frame = dict(source.passed(crash)), crash.frame
     for tracing, _ in crash.traced:
         if syntax.definition(tracing.entry.f_code) is function.node:
-            given = [value for name, value in tracing.arguments.items() if name != "self"]
-    shapes = [leaf.shape for leaf in jax.tree.leaves(given) if getattr(leaf, "shape", ())]
-    nodes = list(ast.walk(function.node))
-    if any(isinstance(each, ast.MatMult) or syntax.last_name(each) in ("dot", "matmul") for each in nodes):
+            given, frame = dict(tracing.arguments), tracing.entry
+    nodes = [*ast.walk(function.node), *ast.walk(_delegate(function).node)]
+    if math.prod(shape) == 1 or any(
+        isinstance(each, ast.MatMult) or syntax.last_name(each) in _MIXING for each in nodes
+    ):
         return False
-    if not shapes:  # The argument was computed in the call, so its shape is lost.
-        return len(given) == 1 and given[0] is MISSING and math.prod(shape) > 1
-    return shapes == [shape] and math.prod(shape) > 1
+    own = syntax.own_nodes(function.node)
+    bound = {
+        *source.parameters(function),
+        *(each.id for each in own if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)),
+    }
+    free = (each for each in own if isinstance(each, ast.Name) and each.id not in bound)
+    outside = [value_of(each, frame) for each in free] if frame else []
+    varied = [given.pop(name, MISSING) for name, _ in differentiated_arguments(crash)]
+    varied = varied or [given.pop(name) for name in list(given)[:1]]
+    if _shapes([*given.values(), *outside]):
+        return False
+    return _shapes(varied) == [shape] or (
+        len(varied) == 1 and varied[0] is MISSING
+    )  # It was computed in the call.
+
+
+def _shapes(values: list[Any]) -> list[tuple[int, ...]]:
+    return [
+        leaf.shape
+        for leaf in jax.tree.leaves(values)
+        if isinstance(leaf, jax.Array | np.ndarray) and leaf.ndim
+    ]
 
 
 def several_outputs(crash: Crash) -> Finding | None:

@@ -1,6 +1,9 @@
 """`in_axes` or `out_axes` that do not fit what `vmap` was given."""
 
 import ast
+import re
+
+import jax
 
 from .. import syntax
 from ..report import Finding, finding
@@ -14,7 +17,12 @@ _ENTRIES = "`in_axes` takes one entry for each positional argument: its batch ax
 
 
 def _found(crash: Crash, message: str, fix: str) -> Finding:
-    vmap = source.applied(crash, "vmap")
+    # A `vmap` inside another sees its arguments with an axis fewer than the call gave them.
+    leaves = jax.tree.leaves([value for _, value in source.passed(crash)])
+    given = {getattr(leaf, "shape", ()) for leaf in leaves}
+    seen = {tuple(map(int, re.findall(r"\d+", each))) for each in WORDING["mapped shape"].findall(crash.text)}
+    is_inner = not any(leaf is MISSING for leaf in leaves) and not seen <= given
+    vmap = source.applied(crash, "vmap", innermost=is_inner)
     return finding("vmap-axes", vmap.place if vmap else crash.place, message, fix)
 
 

@@ -1,4 +1,4 @@
-"""A shape that depends on values: a traced size, or a selection by a mask."""
+"""A traced value used as a size, a count, an axis or the bound of a slice."""
 
 import ast
 from typing import Any
@@ -14,29 +14,7 @@ from . import source
 from .conversions import STAND_IN, wants_value
 from .crash import Crash
 
-_WHY = "JAX must know every shape while it traces, before any values exist."
-# The functions whose result's length depends on the data, and the keyword that fixes it.
-_SIZED_BY = dict.fromkeys(
-    [
-        "nonzero",
-        "flatnonzero",
-        "argwhere",
-        "where",
-        "unique",
-        "unique_values",
-        "unique_counts",
-        "unique_inverse",
-        "unique_all",
-        "compress",
-        "extract",
-        "setdiff1d",
-        "setxor1d",
-        "union1d",
-        "intersect1d",
-    ],
-    "size",
-) | {"repeat": "total_repeat_length", "bincount": "length", "delete": "", "trim_zeros": ""}
-_SIZED_BY |= {f"segment_{name}": "num_segments" for name in ("sum", "prod", "min", "max")}
+SHAPES_FIRST = "JAX must know every shape while it traces, before any values exist."
 _TAKE_A_SHAPE = [
     "range",
     "zeros",
@@ -65,69 +43,6 @@ _TAKE_A_SHAPE = [
 _SHAPE_KEYWORDS = ("shape", "size", "length", "num", "axis", "num_classes", "num_segments", "k")
 
 
-def mask(crash: Crash) -> Finding | None:
-    """`x[mask]` with a traced mask."""
-    node = crash.node
-    if syntax.is_at_update(node):
-        node = node.func.value
-    into_numpy = (
-        isinstance(node, ast.Subscript) and crash.says("mask as array") and isinstance(node.ctx, ast.Load)
-    )
-    if not (crash.wraps(jax.errors.NonConcreteBooleanIndexError) or into_numpy):
-        return None
-    picks, array, selection = "mask", "x", "a selection by a mask"
-    if isinstance(node, ast.Subscript):
-        picks, array = text(node.slice, picks), text(node.value, array).removesuffix(".at")
-        selection = quote(node, selection)
-    message = (
-        f"The length of {selection} is the number of True entries in the mask, and the mask is traced. {_WHY}"
-    )
-    fix = (
-        f"Keep the shape, and give the unwanted entries a harmless value: `jnp.where({picks}, {array}, 0)` "
-        "suits a sum."
-    )
-    around = syntax.parent(node)
-    reduction = syntax.last_name(around) if isinstance(around, ast.Attribute | ast.Call) else ""
-    if reduction in ("sum", "mean", "prod", "std", "var", "any", "all"):
-        fix = (
-            f"Keep the shape, and let the reduction skip entries: `jnp.{reduction}({array}, where={picks})`."
-        )
-    elif reduction in ("min", "max"):
-        fix = (
-            "Keep the shape, and let the reduction skip entries: "
-            f"`jnp.{reduction}({array}, where={picks}, initial={'-' * (reduction == 'max')}jnp.inf)`."
-        )
-    elif node is not crash.node:
-        fix = f"Compute new values for every entry, and choose: `jnp.where({picks}, new_values, {array})`."
-    return finding("boolean-mask", crash.place, message, fix)
-
-
-def sized_by_data(crash: Crash) -> Finding | None:
-    """`jnp.nonzero`, `jnp.unique` and the others that count before they answer."""
-    if not crash.wraps(jax.errors.ConcretizationTypeError) or crash.says("python conversion"):
-        return None
-    named = crash.says("sized by data")
-    name = crash.calls(*_SIZED_BY) or (named[named.lastindex or 0] if named else "")
-    tested = crash.wraps(jax.errors.TracerBoolConversionError) and name not in ("compress", "extract")
-    if name not in _SIZED_BY or tested:  # In `if jnp.where(…):` it is the `if` that fails.
-        return None
-    call, keyword = crash.node, _SIZED_BY[name]
-    one_count = name == "repeat" and crash.says("traced scalar")
-    if one_count or syntax.argument(
-        call, 2 if keyword == "num_segments" else -1, keyword
-    ):  # The reader did give a size, but it is traced.
-        return None
-    message = (
-        f"The length of what `{name}` returns depends on the values that it is given, which are traced. "
-        f"{_WHY}"
-    )
-    fix = "Keep the array's shape, and neutralise the unwanted entries with `jnp.where(mask, x, 0)`."
-    if keyword:
-        example = source.with_keyword(call, keyword, "n") if crash.name_of(call) == name else f"{keyword}=n"
-        fix = f"Fix the length with a Python int: `{example}`. The result is padded or cut to that length."
-    return finding("boolean-mask", crash.place, message, fix)
-
-
 def traced_slice(crash: Crash) -> Finding | None:
     """A slice with a traced bound."""
     parts = ast.walk(crash.node) if isinstance(crash.node, ast.Subscript | ast.Call) else ()
@@ -139,7 +54,7 @@ def traced_slice(crash: Crash) -> Finding | None:
         return made
     message = (
         f"The bounds of {quote(bounds, 'a slice')} decide the length of the result, and "
-        f"{quote(next(iter(crash.tracers(bounds)), None), 'one of them')} is {STAND_IN}. {_WHY}"
+        f"{quote(next(iter(crash.tracers(bounds)), None), 'one of them')} is {STAND_IN}. {SHAPES_FIRST}"
     )
     array = text(getattr(syntax.parent(bounds), "value", None), "x").removesuffix(".at")
     start, stop = getattr(bounds, "lower", None), getattr(bounds, "upper", None)
@@ -194,7 +109,7 @@ def traced_size(crash: Crash) -> Finding | None:
     if crash.says("python conversion") and call:
         message = (
             f"{quote(call, 'This number')} goes on to be a shape, so it must be a Python int. "
-            f"{crash.transformation()} it comes from {STAND_IN}. {_WHY}"
+            f"{crash.transformation()} it comes from {STAND_IN}. {SHAPES_FIRST}"
         )
     if call and crash.calls("range"):
         fix += f" Or loop with `jax.lax.fori_loop(0, {text(size)}, step, start)`, whose bounds may be traced."
@@ -320,4 +235,4 @@ def _maker(name: Any, crash: Crash, depth: int = 5) -> Any:
     )
 
 
-EXPLAINERS = (mask, sized_by_data, traced_slice, traced_size)
+EXPLAINERS = (traced_slice, traced_size)

@@ -3,6 +3,7 @@
 import ast
 import copy
 import inspect
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .. import syntax
@@ -61,25 +62,76 @@ def called_function(crash: Crash) -> Written | None:
     return function_in(crash.node.func, crash) if isinstance(crash.node, ast.Call) else None
 
 
-def applied(crash: Crash, *names: str) -> Written | None:
-    """The call or decorator that applied one of these transformations to the function that raised."""
+def applied(crash: Crash, *names: str, innermost: bool = False) -> Written | None:
+    """The call or decorator that applied one of these transformations to the function that raised.
+
+    Of several around one function it is the outermost, unless `innermost` is set.
+    """
+    found = _applications(crash, names)
+    return found[-1 if innermost else 0] if found else None
+
+
+def _applications(crash: Crash, names: tuple[str, ...]) -> list[Written]:
+    """Each of them, from the outside in."""
+    found = []
     if isinstance(crash.node, ast.Call):
         waiting = [crash.node if crash.name_of(crash.node) in names else crash.node.func]
         for node in waiting:
             if crash.name_of(node) in names:
-                return Written(node, crash.place.file)
+                found.append(Written(node, crash.place.file))
             made = syntax.origin(node)
             waiting += [made] if made is not node else node.args[:1] if isinstance(node, ast.Call) else []
     fn = innermost_function(crash.callee if crash.frame else crash.fn)
-    code = getattr(fn, "__code__", None)
-    if not code or not crash.reader.owns(code.co_filename):
-        return None
-    aliases = [alias for alias, value in fn.__globals__.items() if _is_transformation(value, names)]
-    place = syntax.where_transformed(code, *names, *aliases)
-    nodes = nodes_on(place, ast.expr) if place else []
-    mentions = (node for node in nodes if syntax.last_name(node) in (*names, *aliases))
-    first = next(mentions, nodes[0] if nodes else None)
-    return Written(first, code.co_filename) if first else None
+    function = definition_of(fn, crash)
+    if found or not function:
+        return found
+    names += tuple(alias for alias, value in fn.__globals__.items() if _is_transformation(value, names))
+    wrappers = [each for each in _wrappers(function.node) if _mentions(each, names)]
+    if not wrappers and (place := syntax.where_transformed(fn.__code__, *names)):
+        wrappers = nodes_on(place, ast.expr)[:1]
+    return [Written(each, function.file) for each in reversed(wrappers)]
+
+
+def _mentions(wrapper: Any, names: tuple[str, ...]) -> bool:
+    """Whether a call or decorator is one of these transformations, or a `partial` of one."""
+    while isinstance(wrapper, ast.Call):
+        is_partial = (
+            syntax.last_name(wrapper.func) == "partial"
+            and wrapper.args
+            and not isinstance(wrapper.func, ast.Call)
+        )
+        wrapper = wrapper.args[0] if is_partial else wrapper.func
+    return syntax.last_name(wrapper) in names
+
+
+def _wrappers(function: Any) -> Iterator[Any]:
+    """The decorators and calls that a function passes through, from the inside out, across assignments."""
+    yield from reversed(getattr(function, "decorator_list", ()))
+    if getattr(function, "name", "") == "__call__":
+        instances = (syntax.parent(use) for use in _uses(syntax.parent(function)))
+        waiting: list[Any] = [each for each in instances if isinstance(each, ast.Call)]
+    else:
+        waiting = [function] if isinstance(function, ast.Lambda) else _uses(function)
+    for node in waiting:
+        outer = syntax.parent(node)
+        if isinstance(outer, ast.Call) and outer.args[:1] == [node]:
+            yield outer
+            waiting.append(outer)
+        elif isinstance(outer, ast.Assign) and outer.value is node and isinstance(outer.targets[0], ast.Name):
+            waiting += _uses(node)
+
+
+def _uses(made: Any) -> list[Any]:
+    """The names that stand for a function, a class or an assigned expression."""
+    names = [
+        each
+        for each in ast.walk(next(syntax.scopes(made)))
+        if isinstance(getattr(each, "ctx", None), ast.Load)
+    ]
+    if isinstance(made, ast.ClassDef) or isinstance(syntax.parent(made), ast.ClassDef):
+        return [each for each in names if syntax.last_name(each) == made.name]
+    name = getattr(made, "name", None) or syntax.parent(made).targets[0].id
+    return [each for each in names if getattr(each, "id", "") == name and syntax.origin(each) is made]
 
 
 def _is_transformation(value: Any, names: tuple[str, ...]) -> bool:
@@ -115,9 +167,18 @@ def passed(crash: Crash) -> list[tuple[str, Any]]:
         keywords = [(each.arg, crash.value(each.value)) for each in crash.node.keywords if each.arg]
     else:
         return []
-    names = names[1:] if names[:1] == ["self"] else names
+    names = names[1:] if _is_method(called_function(crash)) else names
     names += [text or f"argument {at}" for at, (text, _) in enumerate(positional)][len(names) :]
     return [(name, value) for name, (_, value) in zip(names, positional, strict=False)] + keywords
+
+
+def _is_method(function: Written | None) -> bool:
+    decorators = map(syntax.last_name, getattr(function.node, "decorator_list", ())) if function else ()
+    return bool(
+        function
+        and isinstance(syntax.parent(function.node), ast.ClassDef)
+        and "staticmethod" not in decorators
+    )
 
 
 def _binds(call: ast.Call) -> bool:

@@ -11,7 +11,7 @@ from ..report import Finding, finding
 from ..sites import Place
 from ..syntax import text
 from ..values import contents
-from . import carries, gradients, source
+from . import branches, carries, gradients, source
 from .crash import Crash
 
 _NSE = "`nse`, the number of stored entries, is the length of a sparse matrix's arrays"
@@ -50,7 +50,9 @@ def changing_nse(crash: Crash) -> Finding | None:
     start = [(each.name, each.value) for each in crash.on_line]
     if not (crash.says("sparse type") or (crash.says("unnamed leaf") and _sparse_in(start))):
         return None
-    mismatch = next(filter(None, (explainer(crash) for explainer in carries.EXPLAINERS)), None)
+    mismatch = next(
+        filter(None, (explainer(crash) for explainer in carries.EXPLAINERS + branches.EXPLAINERS)), None
+    )
     message = (
         f"{_NSE}, and adding two matrices joins their entries, so `nse` grows and the indices lose their "
         "order. A loop's carry, like the results of two branches, must keep one shape and layout."
