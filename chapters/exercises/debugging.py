@@ -140,7 +140,8 @@ lowest_point = Exercise(
         Values(
             _lowest_cases,
             lambda levels: (levels.min(), levels.argmin()),
-            think="Follow the carry by hand for two steps. Does each number come back in the place it left?",
+            think="Follow the carry by hand for two steps. Does it start from the first level, and does each "
+            "number come back in the place it left? The result is the level, and then the hour.",
             mistakes=[
                 Mistake(
                     lambda levels: (levels.min(), len(levels) - 1 - levels[::-1].argmin()),
@@ -286,7 +287,8 @@ block_totals = Exercise(
             _block_cases,
             lambda flows, width: np.array([flows[i : i + width].sum() for i in range(0, len(flows), width)]),
             static=["width"],
-            think="Each hour belongs to exactly one block, and no block is empty.",
+            think="Each hour belongs to exactly one block, and no block is empty. Padding must count as 0, "
+            'and `mode="fill"` pads with NaN unless you give a `fill_value`.',
             mistakes=[
                 Mistake(
                     lambda flows, width: flows[: len(flows) // width * width].reshape(-1, width).sum(axis=1),
@@ -362,7 +364,8 @@ gappy_misfit = Exercise(
         Values(
             _gappy_cases,
             lambda levels, readings: np.nanmean((levels - readings) ** 2),
-            think="Only a NaN is a gap: a reading of 0 is an empty tower. Average over the other hours.",
+            think="Only a NaN is a gap: a reading of 0 is an empty tower. Average over the other hours. "
+            "NaN is unequal even to itself, so find it with `jnp.isnan`.",
             mistakes=[
                 Mistake(
                     lambda levels, readings: np.nansum((levels - readings) ** 2) / len(levels),
@@ -413,7 +416,7 @@ def _split_pair(result: Any) -> tuple[checkify.Error, Any]:
     require(
         isinstance(result, tuple) and len(result) == 2 and isinstance(result[0], checkify.Error),
         "`checked_levels` must return the pair `(error, levels)`, as a function made by `checkify.checkify` "
-        "does.",
+        "does. Return the error itself, and not what `error.get()` gives.",
     )
     return result
 
@@ -424,7 +427,7 @@ _FAULTS = [
     ([2.0, -3.0, 0.0, 1.0], None, "A level of exactly 0, or exactly `brim`, is allowed."),
     ([1.0, -0.5, -2.0, 1.0], 2, "Test the level after the hour's flow, and count the hours from 0."),
     ([1.0, 0.5, 0.25, 0.5], 3, "A level above `brim` is a fault too."),
-    ([0.5, 2.0, 1.0, -9.0], 1, "Several hours are bad here. Name the first."),
+    ([0.5, 2.0, 1.0, -9.0], 1, "Several hours are bad. Name the first: `scan` keeps it, and `vmap` may not."),
     (
         [0.5, np.nan, 0.0, 0.0],
         1,
@@ -438,6 +441,8 @@ def _names_the_first_bad_hour(answer: Any, _: Rng) -> None:
     for flows, hour, advice in _FAULTS:
         message = _split_pair(compiled(1.0, jnp.array(flows), 3.0))[0].get()
         named = re.search(r"\bhour (\d+)", message or "", re.IGNORECASE)
+        if hour is not None and message and not named:
+            advice = "Use just that wording. And turn on only your own checks, or JAX's may fire first."
         require(
             message is None if hour is None else named is not None and int(named[1]) == hour,
             f"With start=1, flows={flows} and brim=3, `error.get()` gave {message!r}, expected "
@@ -648,7 +653,8 @@ gauge_error = Exercise(
         Values(
             _gauge_cases,
             lambda volts, depths: np.sqrt(np.mean(_gauge_residuals(volts, depths) ** 2)),
-            think="There is one error for each of the n points. What shape do yours have?",
+            think="Fit the depth from the volts. There is one error for each of the n points: square them, "
+            "take the mean, and then the root.",
             mistakes=[
                 Mistake(
                     lambda volts, depths: np.sqrt(

@@ -162,7 +162,7 @@ def plot_blame(ax: Axes | None = None) -> Axes:
     ax = canvas(ax, 18, 4.2)
     stages = [
         ("your code", "sqrt\n√0 = 0", BLUE, "the cause: its line is\nin the upper traceback"),
-        ("its derivative", "div\n0.5 / 0 = ∞", ORANGE, "debug_infs and\ncheckify stop here"),
+        ("its derivative", "div\n0.5 / 0 = ∞", ORANGE, "debug_infs\nstops here"),
         ("the chain rule", "mul\n0 × ∞ = NaN", RED, "debug_nans\nstops here"),
         ("your result", "scan\nreturns NaN", GREY, "or here, if the\nloop is compiled"),
     ]

@@ -78,6 +78,13 @@ def definition(code: CodeType) -> Function | None:
     return None
 
 
+def function_at(place: Place) -> str:
+    """The name of the innermost `def` around a line, or nothing."""
+    tree = tree_of(place.file)
+    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)] if tree else []
+    return next((f.name for f in reversed(functions) if f.lineno <= place.line <= (f.end_lineno or 0)), "")
+
+
 def own_nodes(function: ast.AST) -> list[Any]:
     """What is written in a function, leaving out the functions inside it, in the order of the text."""
     found, waiting = [], list(ast.iter_child_nodes(function))
@@ -116,9 +123,9 @@ def origin(node: Any) -> Any:
                 return each
             if isinstance(each, ast.Assign) and [getattr(t, "id", None) for t in each.targets] == [node.id]:
                 return each.value
-            if isinstance(each, ast.Name) and each.id == node.id and isinstance(each.ctx, ast.Store):
-                if not isinstance(parent(each), ast.Assign):
-                    return node
+            stores = isinstance(each, ast.Name) and each.id == node.id and isinstance(each.ctx, ast.Store)
+            if stores and not isinstance(parent(each), ast.Assign):
+                return node
         if isinstance(scope, FUNCTIONS) and node.id in [arg.arg for arg in scope.args.args]:
             break
     return node
@@ -169,7 +176,7 @@ def place_of(node: Any, filename: str) -> Place:
 
 
 def where_transformed(code: CodeType, *names: str) -> Place | None:
-    """The decorator or call, such as `jax.grad(f)`, that hands this function to one of the transformations."""
+    """The decorator or call, such as `jax.grad(f)`, that hands this function to such a transformation."""
     function, file = definition(code), code.co_filename
     if function is None:
         return None
@@ -180,12 +187,11 @@ def where_transformed(code: CodeType, *names: str) -> Place | None:
     for decorator in getattr(function, "decorator_list", ()):
         if mentions(decorator):
             return place_of(decorator, file)
-    uses = [function] if isinstance(function, ast.Lambda) else []
+    uses: list[ast.AST] = [function] if isinstance(function, ast.Lambda) else []
     for node in ast.walk(list(scopes(function))[-1]):
-        if isinstance(node, ast.Name) and node.id == code.co_name and origin(node) is function:
-            uses.append(node)  # type: ignore[arg-type]
-        elif isinstance(node, ast.Attribute) and node.attr == code.co_name:
-            uses.append(node)  # type: ignore[arg-type]
+        by_name = isinstance(node, ast.Name) and node.id == code.co_name and origin(node) is function
+        if by_name or (isinstance(node, ast.Attribute) and node.attr == code.co_name):
+            uses.append(node)
     for use in uses:
         for node in ancestors(use):
             if isinstance(node, ast.Call) and node.func is not use and mentions(node.func):

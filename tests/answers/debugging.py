@@ -100,6 +100,7 @@ WRONG = {
         (checked(good="~((level < 0) | (level > brim))"), "comparison with NaN"),
         (checked(good="(level > 0) & (level < brim)"), "is allowed"),
         (checked(good="level >= 0"), "above `brim`"),
+        (checked().replace("in hour {", "in hour: {"), "just that wording"),
         (checked(hour="hour + 1"), "count the hours from 0"),
         (checked(good="(before >= 0) & (before <= brim)"), "after the hour's flow"),
         ("def checked_levels(start, flows, brim): return None, start + jnp.cumsum(flows)", "the pair"),

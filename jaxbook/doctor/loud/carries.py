@@ -10,6 +10,7 @@ from .. import syntax
 from ..report import Finding, finding
 from ..sites import Place, Site
 from ..syntax import quote, text
+from ..versions import WORDING
 from . import source
 from .crash import Crash
 
@@ -151,6 +152,18 @@ def _as_given(start: Any, crash: Crash) -> tuple[Any, Place]:
     return start, crash.at(start)
 
 
+def swapped(crash: Crash) -> Finding | None:
+    """Parts of a carry that trade types. A cast would silence the error, and keep the mistake."""
+    parts = WORDING["carry types"].findall(crash.text) if crash.says("carry") else []
+    if len(parts) < 2 or sorted(part[1] for part in parts) != sorted(part[2] for part in parts):
+        return None
+    loop = _Loop(crash)
+    before, after = (" and ".join(part[n] for part in parts) for n in (1, 2))
+    message = f"Parts of the carry enter the loop's body as {before}, but come out as {after}. {_ONCE}"
+    fix = "They seem to have changed places. Return them in the order in which the body unpacks them."
+    return finding("carry-mismatch", loop.place(loop.result), message, fix)
+
+
 def changed_type(crash: Crash) -> Finding | None:
     """A carry whose shape or dtype changes."""
     match = crash.says("carry") and crash.says("carry types")
@@ -167,7 +180,8 @@ def changed_type(crash: Crash) -> Finding | None:
     start, start_place = _as_given(start, crash)
     change = (shape != old_shape and _growth(change)) or change
     widens = shape == old_shape and can_widen(old_dtype, dtype)
-    if (widens and not _halves(change)) or (shape and not old_shape):
+    chosen = old_dtype.endswith("float16")  # Nobody starts in half precision by accident.
+    if (widens and not chosen and not _halves(change)) or (shape and not old_shape):
         message = (
             f"{name} starts as {quote(start, 'a value')}, which is {before}, but one step turns it into "
             f"{after}. {_ONCE}"
@@ -185,10 +199,8 @@ def changed_type(crash: Crash) -> Finding | None:
         f"{name} enters the loop's body as {before}, but {quote(change, 'the body')} makes it {after}. "
         f"{_ONCE}"
     )
-    fix = (
-        f"Keep the dtype, with `.astype(jnp.{old_dtype})`{' or `//`' * widens}, or start the carry as "
-        f"{dtype}."
-    )
+    division = " or `//`" if widens and not chosen else ""
+    fix = f"Keep the dtype, with `.astype(jnp.{old_dtype})`{division}, or start the carry as {dtype}."
     if len(shape) == len(old_shape) and shape != old_shape:
         fix = (
             "Start with an array of the final size, and fill it with `.at[i].set(…)`. Or collect the values "
@@ -238,4 +250,4 @@ def changed_structure(crash: Crash) -> Finding | None:
     return finding("carry-mismatch", place, message, fix)
 
 
-EXPLAINERS = (changed_type, changed_structure)
+EXPLAINERS = (swapped, changed_type, changed_structure)

@@ -17,6 +17,12 @@ def _product(params: Any, a: Any, b: Any) -> Any:
         return jax.lax.dot_general(a, b, params["dimension_numbers"])
 
 
+def _scattered(params: Any, array: Any, indices: Any, updates: Any) -> Any:
+    with jax.enable_x64():
+        numbers, mode = params["dimension_numbers"], params["mode"]
+        return jax.lax.scatter_add(array, indices.astype(np.int64), updates, numbers, mode=mode)
+
+
 def _running(accumulate: Any) -> Callable[..., Any]:
     def run(params: Any, a: Any) -> Any:
         flipped = (params["axis"],) * params["reverse"]
@@ -37,6 +43,7 @@ _IN_FLOATS: dict[str, Callable[..., Any]] = {
     "cumsum": _running(np.cumsum),
     "cumprod": _running(np.cumprod),
     "dot_general": _product,
+    "scatter-add": _scattered,
     "convert_element_type": lambda _, a: np.trunc(a),
 }
 # Hashes and random generators rely on wide unsigned integers wrapping.
@@ -69,13 +76,13 @@ class Overflow(Suspicion):
         ):
             return  # Only the low bits are wanted.
         at = tuple(np.argwhere(wrong)[0])
-        wider = "int32" if output.itemsize < 4 else "float"
+        wider = "jnp.int32" if output.itemsize < 4 else "float"
         message = (
             f"{syntax.quote(node, 'this line')} overflows {output.dtype}, which holds {limits.min:,} to "
             f"{limits.max:,}: a value of {exact[at]:,.15g} became {int(output[at]):,}. Unlike Python's "
             "integers, JAX's have a fixed width, which is 32 bits by default."
         )
-        fix = f"Convert before the arithmetic, with `.astype({wider!r})`"
+        fix = f"Convert before the arithmetic, with `.astype({wider})`"
         fix += (
             "."
             if output.itemsize != 4

@@ -130,7 +130,7 @@ def _harm(data: np.ndarray) -> str:
 def compare(call: Call, run: Run) -> tuple[list[Finding], list[str]]:
     """Run again in 64 bits, if anything was cut. Returns the findings, and what could not be compared."""
     cuts = [cut for cut in run.detector(WideData).cuts if cut.place or cut.arrived or not cut.harm]
-    requests = [each for each in run.warnings if versions.ASKED_FOR_64_BITS in str(each.message)]
+    requests = [place for text, place in run.warnings.items() if versions.ASKED_FOR_64_BITS in text]
     if has_64_bits() or not (cuts or requests):
         return [], []
     harmful = [cut for cut in cuts if cut.harm and cut.arrived]
@@ -152,7 +152,7 @@ def compare(call: Call, run: Run) -> tuple[list[Finding], list[str]]:
         if _change(run.result, run_watched(call, ()).result, strict=True):
             return [], ["whether 64 bits would change the result, since it differs from run to run."]
     if requests and not harmful:
-        place = Place(requests[0].filename, requests[0].lineno)
+        place = requests[0] or call.fallback
         message = f"This line asks for 64 bits, but JAX gives 32 unless they are turned on.{change}"
         return [
             finding(

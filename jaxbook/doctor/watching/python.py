@@ -13,7 +13,7 @@ from jax.extend import source_info_util
 from jax.extend.core import Jaxpr, Primitive, jaxprs_in_params, set_current_trace
 
 from .. import versions
-from ..sites import Reader
+from ..sites import Place, Reader, Site
 from ..variables import on_line
 from .events import Audience, Origin, Program, Request, Tracing, Visit, call_reader
 
@@ -41,6 +41,11 @@ class PythonWatcher:
         self._kept: list[Any] = []
         self._inside: list[tuple[Any, int]] = []
         self._asked: Request | None = None
+
+    @property
+    def place(self) -> Place | None:
+        """The reader's line that is running."""
+        return Site.of(self._frames[-1]).place if self._frames else None
 
     @property
     def gave_up(self) -> bool:

@@ -45,7 +45,8 @@ class Run:
     detectors: list[Detector]
     programs: list[Program]
     last_traced: list[tuple[Tracing, Any]]
-    warnings: list[warnings.WarningMessage]
+    warnings: dict[str, Place | None]
+    """Each warning, and the reader's line that first led to it."""
 
     def detector(self, kind: type[D]) -> D:
         """This run's detector of a class."""
@@ -63,13 +64,15 @@ def run_watched(call: Call, kinds: Sequence[type[Detector]], afresh: bool = Fals
     interpreter = Interpreter(call.reader, audience, MOST_STEPS if kinds else 0)
     result, error = None, None
     findings: list[Finding] = []
+    warned: dict[str, Place | None] = {}
     with (
         _ONE_AT_A_TIME,
         lend(call.fn, call.args, call.kwargs) as (args, kwargs),
-        warnings.catch_warnings(record=True) as warned,
+        warnings.catch_warnings(),
     ):
-        warnings.simplefilter("default")
         watcher = PythonWatcher(call.reader, audience, [call.fn, *args, *kwargs.values()])
+        warnings.simplefilter("always")
+        warnings.showwarning = lambda message, *_, **__: warned.setdefault(str(message), watcher.place)  # type: ignore[assignment]
         audience.tell("started", call.fn, args, kwargs)
         try:
             with contextlib.ExitStack() as stack:
