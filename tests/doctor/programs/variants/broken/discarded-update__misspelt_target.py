@@ -11,7 +11,7 @@ SILENT = True
 def broken():
     def step(heights, _):
         heights = 0.5 * (heights + jnp.roll(heights, 1))
-        height = heights.at[0].set(0.0)  # noqa: F841  # <- here
+        height = heights.at[0].set(0.0)  # <- here
         return heights, heights.sum()
 
     return jax.jit(lambda h: lax.scan(step, h, length=4)), (jnp.arange(1.0, 6.0),)

@@ -15,7 +15,7 @@ def fixed():
         scale = 2.0
         values = fast(x), fast(x + 1)
         slopes = []
-        for scale in (3.0, 4.0):  # noqa: B007
+        for scale in (3.0, 4.0):
             slopes.append(jax.grad(energy)(x))
         return values, slopes
 
