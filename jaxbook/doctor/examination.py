@@ -51,7 +51,7 @@ def diagnose(fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Report:
         if not any(each.kind in ("side-effect", "leaked-tracer", "stale-capture") for each in findings):
             findings += cached.compare(first, second)
     cut, not_compared = precision.compare(call, run)
-    return Report(_in_order([*findings, *cut]), _looked_at(run), (*skipped, *not_compared))
+    return Report(_in_order([*cut, *findings]), _looked_at(run), (*skipped, *not_compared))
 
 
 def _report_error(call: Call, run: Run) -> Report:

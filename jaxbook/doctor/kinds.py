@@ -62,7 +62,8 @@ _TABLE = (
         "jit_tracing",
         "one program compiled 4 times, one function compiled 6 times and for most of its calls, "
         "or one line outside `jit` compiled for 25 shapes",
-        "recompilation between calls of the function that you pass: pass the loop around it",
+        "recompilation between calls of the function that you pass, so pass the loop around it; whether "
+        "you need that many shapes",
     ),
     Kind(
         "unrolled-loop",
@@ -87,7 +88,8 @@ _TABLE = (
         "higher_order_grad",
         "a parameter that reaches the output only through rounding, a cast, a comparison, `argmax` or "
         "sampling",
-        "one that is unused, saturated or behind `stop_gradient`; the inner one of two nested `grad`s",
+        "one that is unused, saturated, behind `stop_gradient` or also in a weight decay; the inner one of "
+        "two nested `grad`s",
     ),
     Kind("grad-non-scalar", "higher_order_grad", "`grad` of a vector, or of a tuple without `has_aux`"),
     Kind("grad-integer-input", "higher_order_grad", "`grad` with respect to integers"),

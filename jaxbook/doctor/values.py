@@ -93,8 +93,11 @@ def numbers_in(value: Any) -> dict[str, Any]:
     }
 
 
-def reachable(roots: Iterable[Any], limit: int = 3000) -> Iterator[Any]:
-    """The objects that these lead to, through containers, attributes, closures and wrappers."""
+def reachable(roots: Iterable[Any], limit: int = 3000, libraries: bool = False) -> Iterator[Any]:
+    """The objects that these lead to, through containers, attributes, wrappers and closures.
+
+    The closures of library functions are opened only on request.
+    """
     waiting = collections.deque(roots)
     seen: set[int] = set()
     while waiting and len(seen) < limit:
@@ -108,7 +111,11 @@ def reachable(roots: Iterable[Any], limit: int = 3000) -> Iterator[Any]:
             waiting.extend([value.func, *value.args, *value.keywords.values()])
         elif isinstance(value, types.MethodType):
             waiting.extend([value.__self__, value.__func__])
-        elif callable(value) and not is_plain_object(value):
+        elif (
+            callable(value)
+            and not is_plain_object(value)
+            and not (libraries and hasattr(value, "__closure__"))
+        ):
             waiting.append(getattr(value, "__dict__", {}).get("__wrapped__"))
         elif isinstance(value, types.FunctionType):
             waiting.extend([*(value.__defaults__ or ()), *map(cell_value, value.__closure__ or ())])

@@ -110,6 +110,11 @@ def is_array_function(code: CodeType) -> bool:
     )
 
 
+def is_in_random(code: CodeType) -> bool:
+    """Whether this is one of the functions of `jax.random`."""
+    return code.co_filename == jax.random.normal.__code__.co_filename
+
+
 INDEXING = re.compile(
     r"_getitem|rewriting_take|get|set|add|subtract|multiply|divide|power|min|max|apply|_?take|(take|put)_along_axis|put"
     r"|segment_\w+|gather|scatter(_\w+)?|dynamic_(update_)?(slice|index)(_in_dim)?"

@@ -1,6 +1,7 @@
 """One detector for each mistake that JAX lets pass without an error."""
 
 from .bounds import Bounds
+from .constant_keys import ConstantKeys
 from .discarded import DiscardedUpdates
 from .keys import KeyReuse
 from .leaks import Leaks
@@ -21,6 +22,7 @@ DETECTORS = (
     SideEffects,
     StaleCaptures,
     KeyReuse,
+    ConstantKeys,
     NanGradients,
     ZeroGradients,
     Overflow,

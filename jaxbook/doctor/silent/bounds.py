@@ -30,7 +30,9 @@ class Bounds(Suspicion):
             return
         lengths = np.array([np.shape(step.inputs[0])[axis] for axis in access.axes])
         wrong = (access.starts < 0) | (access.starts > lengths - access.sizes)
-        if not wrong.any() or versions.in_backward_pass(step.origin.name_stack):
+        # In the backward pass a bad read becomes a dropped write, which loses part of the gradient.
+        mirrored = versions.in_backward_pass(step.origin.name_stack) and step.name != "scatter-add"
+        if not wrong.any() or mirrored:
             return
         function, caller = step.origin.entry
         if not versions.INDEXING.fullmatch(function) or _asks_for_mode(caller):

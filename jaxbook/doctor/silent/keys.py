@@ -1,11 +1,13 @@
 """A random key that is used twice. Keys are compared by value, so reseeding and legacy keys count."""
 
+import ast
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import syntax, versions
 from ..report import Finding, finding
+from ..sites import Site
 from ..values import as_numpy, is_key
 from ..watching.events import Origin, Step
 from ..watching.suspects import Suspicion
@@ -134,6 +136,31 @@ def _quote(use: _Use) -> str:
 
 
 def _excused(earlier: _Use, use: _Use) -> bool:
-    """A function's value and its gradient should see the same numbers."""
-    differentiated = {versions.in_derivative(each.origin.name_stack) for each in (earlier, use)}
-    return len(differentiated) == 2 and earlier.origin.site == use.origin.site
+    first, second = earlier.origin, use.origin
+    if _is_warm_up(first) or _is_warm_up(second):
+        return True
+    if first.site != second.site:
+        return False
+    # A function's value and its gradient should see the same numbers.
+    if versions.in_derivative(first.name_stack) != versions.in_derivative(second.name_stack):
+        return True
+    # One sampler may give a key to two algorithms, and choose between their results.
+    return first.entry[0] == second.entry[0] and _inside_sampler(first) != _inside_sampler(second)
+
+
+def _inside_sampler(origin: Origin) -> list[Any]:
+    return [frame for frame in origin.frames if versions.is_in_random(frame[0])]
+
+
+def _is_warm_up(origin: Origin) -> bool:
+    """Whether an operation is part of a jitted call whose result is only waited for, or is thrown away."""
+    for (inner, _), (code, offset) in zip(origin.frames[:-2], origin.frames[2:], strict=True):
+        if versions.transformations([inner]) == ["jit"] and origin.reader.wrote(code):
+            node = syntax.parent(syntax.node_at(Site(code, offset)))
+            while syntax.last_name(node) == "block_until_ready":
+                node = syntax.parent(node)
+            if isinstance(node, ast.Expr) or (
+                isinstance(node, ast.Assign) and syntax.last_name(node.targets[0]) == "_"
+            ):
+                return True
+    return False

@@ -1,5 +1,6 @@
 """Integer arithmetic that wraps round."""
 
+import ast
 from collections.abc import Callable
 from typing import Any
 
@@ -53,6 +54,11 @@ _WATCHED = ("int8", "int16", "int32", "int64", "uint8", "uint16")
 class Overflow(Suspicion):
     looks_for = "integer overflow"
 
+    def excuses(self, step: Step) -> bool:
+        return (
+            step.name in ("xor", "and", "or") and step.outputs[0].dtype != bool
+        )  # Bits are wanted, not numbers.
+
     def inspect(self, step: Step) -> None:
         if step.name not in _IN_FLOATS or str(getattr(step.outputs[0], "dtype", "")) not in _WATCHED:
             return
@@ -70,11 +76,8 @@ class Overflow(Suspicion):
         if not wrong.any() or not step.origin.site:
             return
         node = syntax.node_at(step.origin.site)
-        if any(
-            type(getattr(each, "op", None)).__name__ in ("BitAnd", "BitXor")
-            for each in syntax.ancestors(node)
-        ):
-            return  # Only the low bits are wanted.
+        if node and any(isinstance(each, ast.BitAnd | ast.BitOr | ast.BitXor) for each in ast.walk(node)):
+            return
         at = tuple(np.argwhere(wrong)[0])
         wider = "jnp.int32" if output.itemsize < 4 else "float"
         message = (

@@ -117,11 +117,8 @@ def _harm(data: np.ndarray) -> str:
     lost_all = (
         ~np.isfinite(narrow) | (data.dtype.kind != "f") | ((narrow == 0) & (np.abs(data).max() < 1e-37))
     )
-    if (
-        (lost_all & (error > 0)).any()
-        or error.max() >= 0.25
-        or (gaps.size and error.max() > 0.01 * np.median(gaps))
-    ):
+    blurred = gaps.size and error.max() > max(0.01 * np.median(gaps), 1e-5 * gaps.sum())
+    if (lost_all & (error > 0)).any() or error.max() >= 0.25 or blurred:
         at = error.argmax()
         return f"{data[at].item():,} becomes {narrow[at].item():,}"
     return ""
@@ -182,9 +179,8 @@ def _change(narrow: dict[str, Any], wide: dict[str, Any], strict: bool) -> str:
         if strict:
             differs = not error.max() <= (1e-3 * scale if b.dtype.kind == "f" else 0) or error.max() >= 0.25
         else:  # Then a small result may be a residual, and an integer a count of steps or a tie.
-            differs = b.dtype.kind == "f" and (
-                not error.max() <= max(0.05 * scale, 1e-3) or 0 < scale < 1e-45
-            )
+            counts = b.dtype.kind != "f" or (b.size > 1 and (b % 1 == 0).all() and error.max() <= 1)
+            differs = not counts and (not error.max() <= max(0.05 * scale, 1e-3) or 0 < scale < 1e-45)
         if differs:
             at = int(np.nan_to_num(error, nan=np.inf).argmax())
             whole = a.size <= 6 and show(a) != show(b)

@@ -1,5 +1,6 @@
 """The same code, compiled again and again."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
@@ -33,7 +34,8 @@ class Recompilation(Detector):
             code = program.tracings[0].entry.f_code
             self._made[program.primitive, code].append((program, list(map(Site.of, request.frames))))
         elif not program and request.frames and request.inputs and request.name != "stage":
-            self._shapes[request.site, request.name][getattr(request.inputs[0], "shape", ())] = None
+            shapes = [shape for value in request.inputs if (shape := getattr(value, "shape", ()))]
+            self._shapes[request.site, request.name].update(dict.fromkeys(shapes[:1]))
 
     def findings(self, result: Any) -> Iterable[Finding]:
         for made in self._made.values():
@@ -42,7 +44,8 @@ class Recompilation(Detector):
                 continue
             copies = Counter(tuple(line.meaning for line in outline(each)) for each in programs[:20])
             mostly = len(programs) >= DIFFERENT and 2 * len(programs) > sum(each.calls for each in programs)
-            if mostly or max(copies.values()) >= IDENTICAL and programs[0].primitive == "jit":
+            same = max(copies.values()) >= IDENTICAL and programs[0].primitive == "jit"
+            if same or (mostly and not _sizes_double(programs)):
                 yield self._word(programs, made[-1][1])
         for (site, _), shapes in self._shapes.items():
             if len(shapes) >= SHAPES_OUTSIDE_JIT:
@@ -110,6 +113,16 @@ class Recompilation(Detector):
         if syntax.last_name(made) == "jit":
             return syntax.place_of(made, stack[-1].code.co_filename)
         return syntax.where_transformed(code, "jit")
+
+
+def _sizes_double(programs: list[Program]) -> bool:
+    """Whether each program's input is about twice the last, as with buckets, so that there can be few."""
+    sizes = sorted(max(map(_size, each.jaxprs[0].invars), default=1) for each in programs)
+    return all(large >= 1.5 * small > 0 for small, large in itertools.pairwise(sizes))
+
+
+def _size(variable: Any) -> int:
+    return getattr(variable.aval, "size", 1)
 
 
 def _arguments(program: Program) -> dict[str, tuple[Any, str, bool]]:

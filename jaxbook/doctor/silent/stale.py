@@ -9,7 +9,7 @@ import numpy as np
 
 from ..report import Finding, finding
 from ..sites import Place, innermost_function, is_library
-from ..values import cell_value, contents, fingerprint, is_plain_object, is_tracer, show
+from ..values import cell_value, contents, fingerprint, is_plain_object, is_tracer, reachable, show
 from ..variables import MISSING, Path, Variable
 from ..watching.events import COMPILED, Detector, Request, Tracing, Visit
 
@@ -113,7 +113,17 @@ def _state(variable: Variable, value: Any) -> dict[str, tuple[Any, str]]:
 
 def _identity(value: Any) -> Any:
     if callable(value):
-        return getattr(innermost_function(value), "__code__", id(value))
+        function = innermost_function(value)
+        code = getattr(function, "__code__", id(value))
+        if not isinstance(function, types.FunctionType) or is_plain_object(function):
+            return code  # The reader's own closure variables are captured on the lines that read them.
+        # A library's function, such as an optimiser's, keeps its settings in its closure.
+        settings = (
+            cell_value(cell)
+            for each in reachable([function], 50, libraries=True)
+            for cell in getattr(each, "__closure__", None) or ()
+        )
+        return code, *(each for each in settings if isinstance(each, float))
     return type(value) if is_plain_object(value) else fingerprint(value)
 
 

@@ -68,6 +68,8 @@ def _loops(stack: list[Site], tracing: Tracing, copies: int) -> Iterator[tuple[P
             if loop in seen:
                 continue
             seen.add(loop)
+            if _over_leaves(loop):
+                continue
             if isinstance(loop, ast.For | ast.While):
                 steps = min(tracing.visits[file, loop.lineno], tracing.visits[file, loop.body[0].lineno])
             elif isinstance(loop, _COMPREHENSIONS):
@@ -77,6 +79,15 @@ def _loops(stack: list[Site], tracing: Tracing, copies: int) -> Iterator[tuple[P
             else:
                 continue
             yield syntax.place_of(loop, file), max(1, min(steps, copies))
+
+
+def _over_leaves(loop: Any) -> bool:
+    """Whether a loop goes through a pytree, whose leaves differ in shape and cannot be scanned."""
+    source = getattr(
+        getattr(loop, "generators", [loop])[-1], "iter", loop if isinstance(loop, ast.Call) else None
+    )
+    calls = [each for each in ast.walk(source) if isinstance(each, ast.Call)] if source else []
+    return any(syntax.last_name(each) in ("values", "items", "leaves", "tree_leaves") for each in calls)
 
 
 def _iterates(call: ast.Call) -> bool:

@@ -172,7 +172,7 @@ class ZeroGradients(Detector):
             else "the choice of an index"
         )
         how = "a conversion to integers" if name == "convert_element_type" else how
-        if any(code.co_filename == jax.random.normal.__code__.co_filename for code, _ in origin.frames):
+        if any(versions.is_in_random(code) for code, _ in origin.frames):
             how = "sampling"
         return _Block(
             self.place(origin.site),
@@ -185,7 +185,7 @@ class ZeroGradients(Detector):
             output = _join([*derivative.returned, *derivative.last])
             lost: dict[_Block, list[str]] = {}
             for root, block in (output.blocked | derivative.casts).items():
-                if root not in output.smooth:
+                if root not in output.smooth and (root in derivative.names or not derivative.names):
                     name = derivative.names.get(root)
                     lost.setdefault(block, []).append(f"`{name}`" if name else "a parameter")
             for block, names in lost.items():

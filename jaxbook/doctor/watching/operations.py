@@ -104,6 +104,9 @@ class Interpreter:
         program = versions.called_program(name, params)
         if program is None and name not in loops.RULES:
             return self.step(name, whole, inputs, origin, params)
+        if not jax.sharding.get_abstract_mesh().empty:
+            self.skipped["the values inside programs that run on a mesh."] = None
+            return self.step("unseen", whole, inputs, origin)
         plans = [self._plan(jaxpr) for jaxpr in jaxprs_in_params(params)]
         if name == "jit" and plans[0].draws:
             return self.step("draw", whole, inputs, origin, params)
@@ -189,6 +192,19 @@ class _Bottom(jax.core.Trace):
             return self.evaluator.process_shard_map(*args, **params)
 
 
-def interpret(interpreter: Interpreter, watcher: PythonWatcher) -> contextlib.AbstractContextManager[Any]:
+@contextlib.contextmanager
+def interpret(interpreter: Interpreter, watcher: PythonWatcher) -> Iterator[None]:
     """Send this thread's operations to the interpreter while the block runs."""
-    return set_current_trace(_Bottom(interpreter, watcher))
+    bottom, original = _Bottom(interpreter, watcher), jax.set_mesh.__init__
+
+    def set_mesh(*args: Any, **kwargs: Any) -> None:
+        # It refuses to work under any trace but JAX's evaluator, taking that for `jit`.
+        trace = versions.current_trace()
+        with set_current_trace(bottom.evaluator if trace is bottom else trace):
+            original(*args, **kwargs)
+
+    with contextlib.ExitStack() as undo:
+        undo.callback(setattr, jax.set_mesh, "__init__", original)
+        jax.set_mesh.__init__ = set_mesh  # type: ignore[method-assign]
+        undo.enter_context(set_current_trace(bottom))
+        yield

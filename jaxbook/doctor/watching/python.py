@@ -169,13 +169,13 @@ class PythonWatcher:
 
         return bind_with_trace
 
-    def request(self, name: str, params: dict[str, Any], inputs: Any, trace: Any) -> Request | None:
+    def request(self, name: str, params: dict[str, Any], inputs: Any, trace: Any) -> Request:
         """Report an operation that the reader's code asks for."""
-        if versions.in_backward_pass(str(source_info_util.current_name_stack())):
-            return None
-        program = self._program(name, params) if name in _PROGRAMS else None
+        backward = versions.in_backward_pass(str(source_info_util.current_name_stack()))
+        program = self._program(name, params) if name in _PROGRAMS and not backward else None
         request = Request(name, params, inputs, trace, self._frames, self._tracings[-1], program)
-        self._tell("requested", request)
+        if not backward:
+            self._tell("requested", request)
         return request
 
     def _program(self, name: str, params: dict[str, Any]) -> Program | None:

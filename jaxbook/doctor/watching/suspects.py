@@ -60,6 +60,10 @@ class Suspicion(Detector):
         """Call `suspect` if this operation may be wrong."""
         raise NotImplementedError
 
+    def excuses(self, step: Step) -> bool:
+        """Whether this use of a doubtful value shows that it was meant."""
+        return False
+
     def suspect(self, value: Any, mask: Mask, finding: Finding) -> None:
         """Doubt these entries of a value."""
         place = Place(finding.file, finding.line)
@@ -87,7 +91,7 @@ class Suspicion(Detector):
             lasting = self._clock - self._suspects[place][1] > _LONG_LIVED
             if step.name == "branch" or (step.name == "unseen" and lasting):
                 self._confirmed.add(place)
-            elif step.name != "unseen":
+            elif step.name != "unseen" and not self.excuses(step):
                 masks = [
                     mark.get(place, np.zeros(np.shape(v), bool))
                     for mark, v in zip(marks, step.inputs, strict=True)
@@ -136,8 +140,10 @@ def _spread(step: Step, masks: list[Mask]) -> Sequence[Mask]:
         return [_spread_product(step, masks)]
     if "axes" in step.params and len(masks) == 1:
         return [masks[0].any(axis=tuple(step.params["axes"])).reshape(shape) for shape in shapes]
-    if name.startswith("scatter") and not (masks[1].any() or masks[2].any()):
-        return masks[:1]
+    if name.startswith("scatter") and not masks[1].any():
+        array, updates = (mask.astype(np.float32) for mask in masks[::2])
+        numbers, mode = step.params["dimension_numbers"], step.params["mode"]
+        return [np.asarray(jax.lax.scatter_add(array, step.inputs[1], updates, numbers, mode=mode)) > 0]
     mixes = any(key in step.params for key in _MIXING) or any(map(is_key, step.inputs))
     if not mixes and len(shapes) == 1 and all(_fits(mask.shape, shapes[0]) for mask in masks):
         return [np.logical_or.reduce([np.broadcast_to(mask, shapes[0]) for mask in masks])]
