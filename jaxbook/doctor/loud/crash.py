@@ -63,15 +63,7 @@ class Crash:
     @cached_property
     def frames(self) -> list[TracebackType]:
         """The reader's part of the stack."""
-        return self._owned(self.stack)
-
-    def _owned(self, entries: list[TracebackType]) -> list[TracebackType]:
-        def is_readers(frame: FrameType) -> bool:
-            code = frame.f_code
-            generated = code.co_filename == "<string>" and code.co_name.startswith("__")  # By `dataclass`.
-            return self.reader.owns(code.co_filename) and not generated
-
-        return [each for each in entries if is_readers(each.tb_frame)]
+        return [each for each in self.stack if self.reader.wrote(each.tb_frame.f_code)]
 
     @property
     def frame(self) -> FrameType | None:

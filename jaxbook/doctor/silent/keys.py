@@ -22,6 +22,7 @@ class _Use(NamedTuple):
     source: bytes | None = None
     """For a key's making, the key that it was made from."""
     step: Any = None
+    """The same object for the keys of one operation."""
 
 
 class KeyReuse(Suspicion):
