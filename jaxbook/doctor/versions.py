@@ -316,7 +316,6 @@ WORDING = {
         "device call": r"^'(jaxlib[\w.]*\.)?Device' object is not callable",
         "unknown keyword": r"unexpected keyword argument '(\w+)'|'(\w+)' argument to \w+ is not supported"
         r"|[Tt]he (\w+) argument (?:to|of) \S+ (?:was|has been) removed|at path kwargs\['(\w+)'\]",
-        "cut to 32 bits": r"Explicitly requested dtype (?:<class '[\w.]*?)?(\w+64|complex128)",
     }.items()
 }
 """How each error is worded, in either version."""

@@ -543,3 +543,10 @@ def test_code_in_ipython_cells(tmp_path, monkeypatch):
         expect("diagnose(jax.jit(lambda x: x if x[0] else -x), x)", "traced-branch", 1, "x if x[0] else -x")
         """,
     )
+
+
+def test_nan_gradient_is_explained_while_debug_nans_is_on(diagnose):
+    with jax.debug_nans(True):
+        report = diagnose(jax.grad(lambda x: jnp.where(x > 0, jnp.sqrt(x), 0)), 0.0)
+        assert jax.config.jax_debug_nans
+    assert [finding.kind for finding in report.findings] == ["nan-gradient"]

@@ -9,7 +9,7 @@ from .. import syntax, versions
 from ..report import Finding, finding
 from ..sites import Site
 from ..values import as_numpy, is_key
-from ..watching.events import Origin, Step
+from ..watching.events import Origin, Request, Step
 from ..watching.suspects import Suspicion
 
 _MOST_KEYS = 200_000
@@ -34,6 +34,12 @@ class KeyReuse(Suspicion):
         self._branch: Any = None
         self.draws = False
 
+    def requested(self, request: Request) -> None:
+        # Noted here, because a program that is too large to watch is still traced.
+        self.draws |= request.name in versions.DRAWS or (
+            request.name == "jit" and any(map(is_key, request.inputs)) and request.program is None
+        )
+
     def inspect(self, step: Step) -> None:
         if step.name == "select_n" and (
             role := versions.cond_under_vmap(code for code, _ in step.origin.frames)
@@ -43,7 +49,6 @@ class KeyReuse(Suspicion):
         verb = "draw" if step.name in ("draw", *versions.DRAWS) else step.name.removeprefix("random_")
         if verb not in ("draw", "split", "fold_in", "seed") or (verb == step.name == "split"):
             return
-        self.draws |= verb == "draw"
         if versions.in_backward_pass(step.origin.name_stack):
             return  # `checkpoint` draws the same numbers again on purpose.
         keys = next(filter(is_key, step.inputs), None)

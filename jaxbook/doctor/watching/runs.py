@@ -76,6 +76,9 @@ def run_watched(call: Call, kinds: Sequence[type[Detector]], afresh: bool = Fals
         audience.tell("started", call.fn, args, kwargs)
         try:
             with contextlib.ExitStack() as stack:
+                # These would stop the run at a NaN, before its cause and its effect are known.
+                stack.enter_context(jax.debug_nans(False))
+                stack.enter_context(jax.debug_infs(False))
                 if afresh or not kinds:  # The first run has shown what it prints.
                     stack.enter_context(_quietly())
                 if afresh:
