@@ -170,6 +170,11 @@ def quote(node: Any, otherwise: str) -> str:
     return f"`{code}`" if code else otherwise
 
 
+def quote_at(site: Site | None) -> str:
+    """The expression at a site in backticks, or else "this line"."""
+    return quote(site and node_at(site), "this line")
+
+
 def place_of(node: Any, filename: str) -> Place:
     """The line that a node starts on."""
     return Place(filename, node.lineno)

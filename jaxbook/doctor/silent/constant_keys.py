@@ -28,7 +28,7 @@ class ConstantKeys(Detector):
         body, loop = program.jaxprs[0], Origin(source_info_util.current(), None, self.reader)
         varying = set(body.invars[versions.scan_counts(request.params)[0] :])
         for origin in _constant_draws(body, varying, loop):
-            code = syntax.quote(origin.site and syntax.node_at(origin.site), "this line")
+            code = syntax.quote_at(origin.site)
             message = (
                 f"{code} draws from a key that does not change from one step of the loop to the next, so "
                 "every step gets the same numbers."

@@ -138,7 +138,7 @@ def _each(keys: Any) -> list[bytes]:
 
 
 def _quote(use: _Use) -> str:
-    return syntax.quote(use.origin.site and syntax.node_at(use.origin.site), "this line")
+    return syntax.quote_at(use.origin.site)
 
 
 def _excused(earlier: _Use, use: _Use) -> bool:

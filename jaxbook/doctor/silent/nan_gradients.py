@@ -116,7 +116,7 @@ class NanGradients(Detector):
         return [self._word(cause) for cause in causes if cause.in_gradient][:1]
 
     def _word(self, cause: _Cause) -> Finding:
-        where = syntax.quote(cause.site and syntax.node_at(cause.site), "this line")
+        where = syntax.quote_at(cause.site)
         fix = (
             "Make the input safe before the operation, as well as choosing after it: "
             "`safe = jnp.where(ok, x, 1.0)`, then `jnp.where(ok, f(safe), 0.0)`."

@@ -50,7 +50,7 @@ class Recompilation(Detector):
         for (site, _), shapes in self._shapes.items():
             if len(shapes) >= SHAPES_OUTSIDE_JIT:
                 message = (
-                    f"{syntax.quote(syntax.node_at(site), 'this line')} meets {len(shapes)} different "
+                    f"{syntax.quote_at(site)} meets {len(shapes)} different "
                     f"shapes, from {next(iter(shapes))} to {list(shapes)[-1]}. Even outside `jit`, JAX "
                     "compiles each operation for each shape."
                 )

@@ -36,7 +36,7 @@ class SparseMisuse(Detector):
         nse = step.params["nse"]
         if nse is not None and needed > nse:
             place = self.place(step.origin.site)
-            where = syntax.quote(step.origin.site and syntax.node_at(step.origin.site), "this line")
+            where = syntax.quote_at(step.origin.site)
             message = (
                 f"In {where}, `nse` is {nse} but the matrix has {needed} non-zero entries, so JAX dropped "
                 f"the last {needed - nse}. `nse` fixes the length of the arrays that hold them, and is "

@@ -176,7 +176,7 @@ class ZeroGradients(Detector):
             how = "sampling"
         return _Block(
             self.place(origin.site),
-            syntax.quote(origin.site and syntax.node_at(origin.site), "this line"),
+            syntax.quote_at(origin.site),
             how,
         )
 
