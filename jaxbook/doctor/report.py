@@ -63,12 +63,16 @@ class Report:
     """What was looked at."""
     skipped: tuple[str, ...]
     """What could not be looked at, and why."""
+    _notes: tuple[str, ...] = ()
 
-    _NOTHING = "○ Found none of the mistakes that `diagnose` knows."
+    def _heading(self) -> str:
+        if not self.checked:
+            return "○ `diagnose` could not check this function."
+        return "○ Found none of the mistakes that `diagnose` knows."
 
     def _remarks(self) -> list[str]:
-        remarks = [f"Not checked: {sentence}" for sentence in self.skipped]
-        if self.findings:
+        remarks = [*(f"Not checked: {sentence}" for sentence in self.skipped), *self._notes]
+        if self.findings or not self.checked:
             return remarks
         limits = (
             "That does not make the code correct: a wrong formula, or a mistake on other inputs, would not "
@@ -77,13 +81,13 @@ class Report:
         return [" ".join(self.checked), *remarks, limits]
 
     def __repr__(self) -> str:
-        found = list(map(repr, self.findings)) or [self._NOTHING]
+        found = list(map(repr, self.findings)) or [self._heading()]
         return "\n\n".join([*found, *map(_wrap, self._remarks())])
 
     def _repr_html_(self) -> str:
         found = "".join(each._repr_html_() for each in self.findings)
         remarks = self._remarks()
-        return found + (box("" if found else self._NOTHING, remarks, GREY) if remarks else "")
+        return found + (box("" if found else self._heading(), remarks, GREY) if remarks else "")
 
 
 def _wrap(paragraph: str) -> str:

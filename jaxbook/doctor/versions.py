@@ -7,23 +7,42 @@ primitives and the wording of its errors carry no promise, so they stand here an
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
 import jax
-from jax.experimental.xla_metadata import set_xla_metadata
-from jax.extend.core import Jaxpr, find_top_trace, jaxprs_in_params
+from jax.extend import core
+from jax.extend.core import Jaxpr, jaxprs_in_params
 
 JAX_FOLDER = str(Path(jax.__file__).parent / "_")[:-1]
 
-# Traces
+# Traces. The hooks are looked up when they are used, so that one that has moved can be reported.
 
 
 def current_trace() -> Any:
     """What will handle the next operation."""
-    return find_top_trace(())
+    return core.find_top_trace(())
+
+
+def under_trace(trace: Any) -> AbstractContextManager[Any]:
+    """Let this trace handle the operations of a block."""
+    return core.set_current_trace(trace)
+
+
+def trace_state() -> Any:
+    """What Flax compares to tell whether an object is changed under the trace that made it."""
+    return core.get_opaque_trace_state()
+
+
+def is_transforming() -> bool:
+    """Whether `jit`, `grad` or a relative is at work. It is False if that cannot be told."""
+    with suppress(AttributeError):
+        trace = current_trace()
+        with jax.core.eval_context():
+            return trace is not current_trace()
+    return False
 
 
 def traces_below(trace: Any) -> Iterator[Any]:
@@ -38,11 +57,6 @@ def differentiates(thing: Any) -> bool:
     return type(thing).__name__.startswith(("JVPTrace", "LinearizeTrace"))
 
 
-def evaluates(trace: Any) -> bool:
-    """Whether a trace is JAX's own evaluator, with no transformation at work."""
-    return type(trace).__name__ == "EvalTrace"
-
-
 def stages(trace: Any) -> bool:
     """Whether a trace records a program to be run later."""
     return type(trace).__name__ == "DynamicJaxprTrace"
@@ -53,12 +67,18 @@ _fresh = itertools.count()
 
 def unseen_context() -> AbstractContextManager[None]:
     """A setting that is part of every cache key, so JAX traces afresh and its caches keep what they hold."""
-    return set_xla_metadata(jaxbook=str(next(_fresh)))
+    return _with_metadata(str(next(_fresh)))
 
 
 def usual_context() -> AbstractContextManager[None]:
     """Undo `unseen_context`, so that single operations are compiled only once."""
-    return set_xla_metadata(jaxbook=None)
+    return _with_metadata(None)
+
+
+def _with_metadata(value: str | None) -> AbstractContextManager[None]:
+    from jax.experimental.xla_metadata import set_xla_metadata
+
+    return set_xla_metadata(jaxbook=value)
 
 
 # Stacks
@@ -99,6 +119,16 @@ def transformations(codes: Iterable[CodeType]) -> list[str]:
 def starts_tracing(code: CodeType) -> bool:
     """Whether the frames outside this one belong to the first call of a cached function."""
     return code.co_name.startswith("trace_to_jaxpr")
+
+
+def needs_evaluator(code: CodeType) -> bool:
+    """Whether this function of JAX's takes any trace but the evaluator for a transformation."""
+    return not {"trace_state_clean", "is_top_level"}.isdisjoint(code.co_names)
+
+
+def is_compiler(code: CodeType) -> bool:
+    """Whether this function compiles a program, and may store it on disk."""
+    return code.co_filename.startswith(JAX_FOLDER) and Path(code.co_filename).stem.startswith("compil")
 
 
 def is_array_function(code: CodeType) -> bool:

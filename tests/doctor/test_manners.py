@@ -1,5 +1,6 @@
 """How `diagnose` behaves, whatever it finds: what it leaves alone, what it costs and what it says."""
 
+import builtins
 import contextlib
 import html
 import inspect
@@ -148,22 +149,24 @@ def test_exit_is_reported_and_leaves_no_trace(where, diagnose):
     assert "SystemExit" in report.findings[0].message
 
 
-def test_interruption_of_a_later_run_propagates_and_leaves_no_trace(diagnose, tmp_path):
-    tally = tmp_path / "tally"
+def count_run():
+    builtins.runs += 1  # A library's module is the one place that `diagnose` does not put back.
+    return builtins.runs
 
+
+def test_interruption_of_a_later_run_propagates_and_leaves_no_trace(diagnose, monkeypatch):
     def fn(x, last):
-        with tally.open("a") as file:
-            file.write(".")
-        if tally.stat().st_size == last:
+        log.append(1)
+        if count_run() == last:
             raise KeyboardInterrupt
         return jax.jit(lambda x: x - x[0])(x)
 
-    stamps = 1.7e9 + np.arange(3.0)
-    diagnose(fn, stamps, None)
-    for last in range(1, tally.stat().st_size + 1):
-        tally.unlink()
+    for last in (1, 2, 3):
+        log = []
+        monkeypatch.setattr(builtins, "runs", 0, raising=False)
         with leaving_no_trace(), pytest.raises(KeyboardInterrupt):
-            diagnose(fn, stamps, last)
+            diagnose(fn, 1.7e9 + np.arange(3.0), last)
+        assert log == [1]
 
 
 def test_puts_back_a_debugger_and_settings_that_are_not_the_defaults(diagnose):
@@ -259,16 +262,10 @@ def test_what_cannot_be_called_is_a_type_error(value, diagnose):
 
 @pytest.mark.parametrize("x", [np.ones(3, "float32"), 1.7e9 + np.arange(3.0)], ids=["float32", "float64"])
 @pytest.mark.parametrize("body", [ordinary, draws_from_numpy, reads_past_the_end, branches_on_a_tracer])
-def test_runs_the_function_at_most_four_times(body, x, diagnose, tmp_path):
-    tally = tmp_path / "tally"  # A file, because diagnose may put variables back as they were.
-
-    def fn(x):
-        with tally.open("a") as file:
-            file.write(".")
-        return body(x)
-
-    diagnose(fn, x)
-    assert 1 <= tally.stat().st_size <= 4
+def test_runs_the_function_at_most_four_times(body, x, diagnose, monkeypatch):
+    monkeypatch.setattr(builtins, "runs", 0, raising=False)
+    diagnose(lambda x: (count_run(), body(x))[1], x)
+    assert 1 <= builtins.runs <= 4
 
 
 # What JAX has cached makes no difference.

@@ -10,7 +10,7 @@ from .. import syntax
 from ..report import Finding, finding
 from ..sites import Place
 from ..values import contents, is_tracer
-from ..versions import JAX_FOLDER, WORDING, current_trace, evaluates
+from ..versions import JAX_FOLDER, WORDING, is_transforming
 from .conversions import wants_value
 from .crash import Crash
 from .source import Written
@@ -52,7 +52,7 @@ def _is_outside_transformations(crash: Crash) -> bool:
     """Whether the error passed through no transformation, so that its tracer can only be a dead one."""
     inside = crash.stack[: crash.stack.index(crash.frames[-1])] if crash.frames else crash.stack
     notes = [*getattr(crash.error, "__notes__", ()), *map(str, crash.chain[1:])]
-    return evaluates(current_trace()) and not (
+    return not is_transforming() and not (
         any(each.tb_frame.f_code.co_filename.startswith(JAX_FOLDER) for each in inside)
         or any(WORDING["frames removed"].search(note) for note in notes)
     )

@@ -132,22 +132,23 @@ def compare(call: Call, run: Run) -> tuple[list[Finding], list[str]]:
         return [], []
     harmful = [cut for cut in cuts if cut.harm and cut.arrived]
     cut = next(iter([c for c in harmful if c.place] or harmful or [c for c in cuts if c.place] or cuts), None)
-    change = ""
+    change, unknown = "", "whether 64 bits would change the result"
     if run.detector(KeyReuse).draws:
         if not harmful:
-            return [], [
-                "whether 64 bits would change the result, since they would change the random numbers too."
-            ]
+            return [], [f"{unknown}, since they would change the random numbers too."]
+    elif call.obstacle:
+        if not harmful:
+            return [], [f"{unknown}. That needs a second run, but {call.obstacle}."]
     else:
         with jax.enable_x64():
             wide = run_watched(call, ())
         if wide.error and not harmful:
-            return [], ["whether 64 bits would change the result, since the function raises with them."]
+            return [], [f"{unknown}, since {call.obstacle or 'the function raises with them'}."]
         change = _change(run.result, wide.result, strict=bool(harmful or requests))
         if not change and not wide.error:
             return [], []
-        if _change(run.result, run_watched(call, ()).result, strict=True):
-            return [], ["whether 64 bits would change the result, since it differs from run to run."]
+        if not call.obstacle and _change(run.result, run_watched(call, ()).result, strict=True):
+            return [], [f"{unknown}, since it differs from run to run."]
     if requests and not harmful:
         place = requests[0] or call.fallback
         message = f"This line asks for 64 bits, but JAX gives 32 unless they are turned on.{change}"

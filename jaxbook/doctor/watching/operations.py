@@ -1,22 +1,20 @@
 """Run JAX's programs one operation at a time, so that the detectors see every value."""
 
-import contextlib
 import functools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 from jax.extend import source_info_util
-from jax.extend.core import Jaxpr, Literal, Primitive, jaxprs_in_params, set_current_trace
+from jax.extend.core import Jaxpr, Literal, Primitive, jaxprs_in_params
 
 from .. import versions
 from ..sites import Reader
 from . import loops
 from .events import Audience, Origin, Step
-from .python import PythonWatcher
 
 MOST_STEPS = 30_000
 MOST_ELEMENTS = 300_000_000
@@ -149,62 +147,3 @@ def _bind(primitive: Primitive, params: dict[str, Any], *inputs: Any) -> Sequenc
         params = primitive.get_bind_params(params)
     outputs = primitive.bind(*inputs, **params)
     return outputs if primitive.multiple_results else [outputs]
-
-
-class _Bottom(jax.core.Trace):
-    """Stands where JAX would run an operation. Whatever it does not handle, JAX's own evaluator does."""
-
-    def __init__(self, interpreter: Interpreter, watcher: PythonWatcher) -> None:
-        super().__init__()
-        self.interpreter, self.watcher, self.evaluator = interpreter, watcher, versions.current_trace()
-
-    @contextlib.contextmanager
-    def _evaluating(self) -> Iterator[None]:
-        with self.watcher.pause(), set_current_trace(self.evaluator), versions.usual_context():
-            yield
-
-    def process_primitive(self, primitive: Primitive, inputs: Any, params: Any, /) -> Any:
-        with self._evaluating():
-            return self.interpreter.call(primitive, inputs, params)
-
-    def stage_value(self, value: Any) -> Any:
-        if isinstance(value, jax.Array):
-            return value
-        self.watcher.request("stage", {}, [value], self)
-        with self._evaluating():
-            origin = Origin(source_info_util.current(), None, self.interpreter.reader)
-            return self.interpreter.step("stage", lambda x: [self.evaluator.stage_value(x)], [value], origin)[
-                0
-            ]
-
-    def _process_function(self, primitive: Primitive, function: Any, *rest: Any, **params: Any) -> Any:
-        with set_current_trace(self):
-            return function.call_wrapped(*rest[-1])
-
-    process_custom_jvp_call = process_custom_vjp_call = _process_function  # type: ignore[assignment]
-
-    def process_call(self, primitive: Primitive, function: Any, inputs: Any, params: Any, /) -> Any:
-        return self._process_function(primitive, function, inputs)
-
-    def process_shard_map(self, *args: Any, **params: Any) -> Any:
-        self.interpreter.skipped["the values inside `shard_map`."] = None
-        with self._evaluating():
-            return self.evaluator.process_shard_map(*args, **params)
-
-
-@contextlib.contextmanager
-def interpret(interpreter: Interpreter, watcher: PythonWatcher) -> Iterator[None]:
-    """Send this thread's operations to the interpreter while the block runs."""
-    bottom, original = _Bottom(interpreter, watcher), jax.set_mesh.__init__
-
-    def set_mesh(*args: Any, **kwargs: Any) -> None:
-        # It refuses to work under any trace but JAX's evaluator, taking that for `jit`.
-        trace = versions.current_trace()
-        with set_current_trace(bottom.evaluator if trace is bottom else trace):
-            original(*args, **kwargs)
-
-    with contextlib.ExitStack() as undo:
-        undo.callback(setattr, jax.set_mesh, "__init__", original)
-        jax.set_mesh.__init__ = set_mesh  # type: ignore[method-assign]
-        undo.enter_context(set_current_trace(bottom))
-        yield

@@ -6,11 +6,11 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from jax.extend import source_info_util
-from jax.extend.core import Jaxpr, Primitive, jaxprs_in_params, set_current_trace
+from jax.extend.core import Jaxpr, Primitive, jaxprs_in_params
 
 from .. import versions
 from ..sites import Place, Reader, Site
@@ -32,7 +32,9 @@ class PythonWatcher:
         self._evaluator = versions.current_trace()
         self.programs: dict[tuple[int, ...], Program | None] = {}
         self.last_traced: list[tuple[Tracing, Any]] = []
-        self.lines = 0
+        self.lines = self.requests = 0
+        self.ran: dict[CodeType, dict[str, Any]] = {}
+        """The reader's functions that have run, with their globals."""
         self._frames: list[FrameType] = []
         self._tracings: list[Tracing | None] = [None]
         self._open: dict[FrameType, Visit] = {}
@@ -75,12 +77,13 @@ class PythonWatcher:
             self.busy = before
 
     def _tell(self, event: str, *args: Any) -> None:
-        with self.pause(), set_current_trace(self._evaluator):
+        with self.pause(), versions.under_trace(self._evaluator):
             self.audience.tell(event, *args)
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         if self.busy or not self.reader.wrote(frame.f_code):
             return None
+        self.ran[frame.f_code] = frame.f_globals
         trace, tracing = versions.current_trace(), self._tracings[-1]
         if trace is self._base:
             tracing = None
@@ -171,6 +174,7 @@ class PythonWatcher:
 
     def request(self, name: str, params: dict[str, Any], inputs: Any, trace: Any) -> Request:
         """Report an operation that the reader's code asks for."""
+        self.requests += 1
         backward = versions.in_backward_pass(str(source_info_util.current_name_stack()))
         program = self._program(name, params) if name in _PROGRAMS and not backward else None
         request = Request(name, params, inputs, trace, self._frames, self._tracings[-1], program)

@@ -1,29 +1,29 @@
-"""Run the reader's function once, and leave everything as it was."""
+"""Run the reader's function once, watched or plainly."""
 
 import contextlib
-import io
+import inspect
 import threading
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import jax
 
 from .. import versions
-from ..lending import lend
 from ..report import Finding
 from ..sites import Place, Reader
+from ..state import Protection
 from ..values import numbers_in
 from .events import Audience, Detector, Program, Tracing, call_reader
-from .operations import MOST_STEPS, Interpreter, interpret
+from .operations import MOST_STEPS, Interpreter
 from .python import MOST_LINES, PythonWatcher
 
 D = TypeVar("D", bound=Detector)
 _ONE_AT_A_TIME = threading.RLock()  # Two threads would undo each other's wrapping out of order.
 
 
-class Call(NamedTuple):
+@dataclass
+class Call:
     """What `diagnose` was asked to look at."""
 
     fn: Callable[..., Any]
@@ -31,6 +31,14 @@ class Call(NamedTuple):
     kwargs: dict[str, Any]
     reader: Reader
     fallback: Place
+
+    def __post_init__(self) -> None:
+        self.protection = Protection(self.reader, self.fn, self.args, self.kwargs)
+
+    @property
+    def obstacle(self) -> str:
+        """Why the function must not run again, or nothing if it may."""
+        return self.protection.obstacle
 
 
 @dataclass
@@ -47,18 +55,20 @@ class Run:
     last_traced: list[tuple[Tracing, Any]]
     warnings: dict[str, Place | None]
     """Each warning, and the reader's line that first led to it."""
+    looked_for: list[str]
+    """What the detectors that lasted to the end look for."""
+    unseen: str
+    """Why there was nothing to look at, if so."""
 
     def detector(self, kind: type[D]) -> D:
         """This run's detector of a class."""
         return next(each for each in self.detectors if isinstance(each, kind))
 
 
-def _quietly() -> contextlib.AbstractContextManager[Any]:
-    return contextlib.redirect_stdout(io.StringIO())
-
-
 def run_watched(call: Call, kinds: Sequence[type[Detector]], afresh: bool = False) -> Run:
     """Run it in front of the detectors. With none, each program runs whole, and still donates nothing."""
+    from .evaluator import interpret  # It builds on a class that a new JAX may lack.
+
     detectors = [kind(call.reader, call.fallback) for kind in kinds]
     audience = Audience(detectors)
     interpreter = Interpreter(call.reader, audience, MOST_STEPS if kinds else 0)
@@ -67,20 +77,16 @@ def run_watched(call: Call, kinds: Sequence[type[Detector]], afresh: bool = Fals
     warned: dict[str, Place | None] = {}
     with (
         _ONE_AT_A_TIME,
-        lend(call.fn, call.args, call.kwargs) as (args, kwargs),
-        warnings.catch_warnings(),
+        call.protection.run() as (args, kwargs),
+        call.protection.outside.collecting_warnings(lambda text: warned.setdefault(text, watcher.place)),
     ):
         watcher = PythonWatcher(call.reader, audience, [call.fn, *args, *kwargs.values()])
-        warnings.simplefilter("always")
-        warnings.showwarning = lambda message, *_, **__: warned.setdefault(str(message), watcher.place)  # type: ignore[assignment]
         audience.tell("started", call.fn, args, kwargs)
         try:
             with contextlib.ExitStack() as stack:
                 # These would stop the run at a NaN, before its cause and its effect are known.
                 stack.enter_context(jax.debug_nans(False))
                 stack.enter_context(jax.debug_infs(False))
-                if afresh or not kinds:  # The first run has shown what it prints.
-                    stack.enter_context(_quietly())
                 if afresh:
                     stack.enter_context(versions.unseen_context())
                 stack.enter_context(interpret(interpreter, watcher))
@@ -93,7 +99,9 @@ def run_watched(call: Call, kinds: Sequence[type[Detector]], afresh: bool = Fals
         else:
             for detector in list(audience.detectors):
                 findings += audience.ask(detector, lambda each: list(each.findings(result)), detector) or []
+        unseen = "" if watcher.requests or interpreter.steps else _why_unseen(result)
         result = numbers_in(result)  # Before the arguments are put back, since it may be one of them.
+    call.protection.note_code(watcher.ran)
     skipped = [
         *interpreter.skipped,
         *audience.failures,
@@ -111,14 +119,23 @@ def run_watched(call: Call, kinds: Sequence[type[Detector]], afresh: bool = Fals
         programs,
         watcher.last_traced,
         warned,
+        [each.looks_for for each in audience.detectors],
+        unseen,
     )
 
 
-def run_plainly(call: Call) -> BaseException | None:
+def _why_unseen(result: Any) -> str:
+    if inspect.isgenerator(result) or inspect.iscoroutine(result):
+        return f"the call only made a {type(result).__name__}. Pass a function that runs it"
+    return "no operation of JAX's was seen. Other threads and programs compiled ahead of time are not watched"
+
+
+def run_plainly(call: Call, afresh: bool = False) -> BaseException | None:
     """Run it unwatched, and return what it raises."""
-    with lend(call.fn, call.args, call.kwargs) as (args, kwargs), _quietly():
+    with call.protection.run(final=True) as (args, kwargs):
         try:
-            call_reader(call.fn, args, kwargs)
+            with versions.unseen_context() if afresh else contextlib.nullcontext():
+                call_reader(call.fn, args, kwargs)
         except (Exception, SystemExit) as error:
             return error
     return None
