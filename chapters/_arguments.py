@@ -4,9 +4,7 @@ import operator
 from typing import Any
 
 import jax
-import jax.numpy as jnp
 import numpy as np
-from numpy.typing import ArrayLike
 
 
 def as_count(name: str, value: Any, least: int = 0) -> int:
@@ -20,14 +18,6 @@ def as_count(name: str, value: Any, least: int = 0) -> int:
     if count < least:
         raise ValueError(f"{name} must be at least {least}, got {count}.")
     return count
-
-
-def as_real(name: str, value: ArrayLike) -> jax.Array:
-    """`value` as an array of real floats. A float keeps its precision, and a complex number is refused."""
-    array = jnp.asarray(value)
-    if jnp.iscomplexobj(array):
-        raise TypeError(f"{name} must be real, got {array.dtype}.")
-    return array if jnp.issubdtype(array.dtype, jnp.floating) else array.astype(float)
 
 
 def count_rows(data: Any) -> int:

@@ -10,16 +10,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arguments import is_traced  # noqa: TID251
+from ._precision import on_host  # noqa: TID251
 
 
 def as_array(name: str, value: Any) -> Any:
     """`value` as an array, which is NumPy's if its numbers can be read. They must be finite."""
-    if is_traced(value):
+    if not isinstance(value, np.ndarray) and is_traced(value):
         return jnp.asarray(value)
     if np.ma.is_masked(value):
         raise ValueError(f"{name} has masked values. Leave those points out of x and y.")
     try:
-        array = np.asarray(value)
+        array = np.asarray(on_host(value))
     except ValueError:
         raise ValueError(f"{name} must be an array, but its rows differ in length.") from None
     if not (jnp.issubdtype(array.dtype, jnp.number) or array.dtype == bool):
@@ -41,21 +42,25 @@ def as_arrays(name: str, tree: Any) -> Any:
     return jax.tree.map_with_path(lambda path, leaf: as_array(name + jax.tree_util.keystr(path), leaf), tree)
 
 
-def _trace(model: Callable[[Any, Any], Any], params: Any, x: Any) -> Any:
-    """The shape of the model's result. A new function, so that the model need not be hashable."""
-    return jax.eval_shape(lambda params, x: model(params, x), params, x)
-
-
 def floats_where_possible(model: Callable[[Any, Any], Any], params: Any, x: Any) -> Any:
-    """`x` with its integers as floats, since `x**3` soon overflows int32, unless the model needs them."""
+    """`x` with its integers as floats, since `x**3` soon overflows, unless they must stay integers."""
     leaves, structure = jax.tree.flatten(x)
     for i, leaf in enumerate(leaves):
-        if jnp.issubdtype(leaf.dtype, jnp.integer):
+        if jnp.issubdtype(leaf.dtype, jnp.integer) and not _needs_every_digit(leaf):
             trial = [*leaves[:i], leaf.astype(float), *leaves[i + 1 :]]
             with contextlib.suppress(TypeError, ValueError, IndexError):
-                _trace(model, params, jax.tree.unflatten(structure, trial))
+                # A new function, so that the model need not be hashable.
+                jax.eval_shape(lambda *args: model(*args), params, jax.tree.unflatten(structure, trial))
                 leaves = trial
     return jax.tree.unflatten(structure, leaves)
+
+
+def _needs_every_digit(integers: Any) -> bool:
+    """Whether even float64 would blur them, as it does a few seconds' timestamps in nanoseconds."""
+    if not isinstance(integers, np.ndarray) or not integers.size:
+        return False
+    low, high = int(integers.min()), int(integers.max())
+    return max(-low, high) > max(2**53, 2**20 * (high - low))
 
 
 def as_spread(sigma: ArrayLike | None, shape: tuple[int, ...]) -> Any:
@@ -67,15 +72,18 @@ def as_spread(sigma: ArrayLike | None, shape: tuple[int, ...]) -> Any:
     return spread
 
 
-def check_model(model: Callable[[Any, Any], Any], params: Any, x: Any, y: jax.Array) -> None:
-    result = _trace(model, params, x)
-    if not isinstance(result, jax.ShapeDtypeStruct) or jnp.issubdtype(result.dtype, jnp.complexfloating):
-        raise TypeError(f"model(params, x) must return one real array, got {result}.")
+def check_result(result: Any, x: Any, y: Any) -> None:
+    if not isinstance(result, jax.Array | np.ndarray) or jnp.iscomplexobj(result):
+        shown = jax.tree.map(jax.typeof, result)
+        raise TypeError(f"model(params, x) must return one real array, got {shown}.")
     if result.shape != y.shape:
         raise ValueError(
             f"model(params, x) has shape {result.shape}, but y has shape {y.shape}. The shape of x is "
             f"{jax.tree.map(jnp.shape, x)}. The model must give one prediction for each value of y."
         )
+
+
+def check_indices(model: Callable[[Any, Any], Any], params: Any, x: Any) -> None:
     # JAX reads params[3] from three parameters silently. NumPy objects, if the model can use it at all.
     stand_in = jax.tree.map(lambda leaf: np.ones(leaf.shape, leaf.dtype), params)
     problem = None

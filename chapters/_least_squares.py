@@ -1,4 +1,7 @@
-"""Levenberg–Marquardt on a flat vector, with geodesic acceleration (Transtrum and Sethna, 2012)."""
+"""Levenberg–Marquardt on a flat vector, with geodesic acceleration (Transtrum and Sethna, 2012).
+
+It compares lengths and ratios, and never sums of squares, which underflow in small units.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -7,123 +10,144 @@ import jax
 import jax.numpy as jnp
 from jax import lax
 
-Residuals = Callable[[jax.Array], jax.Array]
+from ._small_qr import factorise, lengths, nonzero  # noqa: TID251
 
-RUNNING, CONVERGED, OUT_OF_STEPS, STALLED, NOT_FINITE, UNDETERMINED = range(-1, 5)
+RUNNING, CONVERGED, OUT_OF_STEPS, STALLED, NOT_FINITE, UNDETERMINED, TOO_NARROW = range(-1, 6)
 
 # A step is refused if its second-order part is more than this share of its first-order part. Such
 # steps throw a parameter onto a plateau, as when a rate grows until exp(−rate · x) is 0 at every x.
 MOST_BEND = 0.375
+_PEEK = 0.1  # The share of a step at which the model's curvature is sampled.
+_COARSEST = 1e-6  # The share of the data's spread that a model's own errors are allowed to reach.
+
+
+class Problem(NamedTuple):
+    """What is to be minimised, for p parameters and n residuals."""
+
+    residuals: Callable[[jax.Array], jax.Array]
+    linearise: Callable[[jax.Array], tuple[jax.Array, jax.Array]]
+    """The residuals (n,), and the Jacobian with a row for each parameter (p, n)."""
+    size: jax.Array
+    """The length of the data, which bounds how well the residuals can be computed."""
+    spread: jax.Array
+    """Their length about their mean."""
+    eps: float
+
+    def rounding(self, point: jax.Array, length: jax.Array, norms: jax.Array) -> jax.Array:
+        """About how far the residuals may be from exact, given their length and each Jacobian row's."""
+        return self.eps * (self.size + length + jnp.sum(norms * jnp.abs(point)))
 
 
 class Search(NamedTuple):
     """Where the search stands."""
 
     point: jax.Array
-    squares: jax.Array  # The sum of squared residuals there.
-    scales: jax.Array  # The longest that each column of the Jacobian has been.
+    length: jax.Array  # Of the residuals there.
+    norms: jax.Array  # The length of each parameter's row of the Jacobian, a step ago.
+    scales: jax.Array  # The longest that each has been.
     damping: jax.Array
+    growth: jax.Array  # What a refused step multiplies the damping by. It is bold until a step succeeds.
     last_gain: jax.Array
     steps: jax.Array
     status: jax.Array
 
 
-def column_lengths(matrix: jax.Array) -> jax.Array:
-    """Each column's length, even where its square would overflow."""
-    largest = nonzero(jnp.abs(matrix).max(axis=0))
-    return largest * jnp.linalg.norm(matrix / largest, axis=0)
-
-
-def nonzero(scales: jax.Array) -> jax.Array:
-    """The scales, with 1 in place of 0."""
-    return jnp.where(scales > 0, scales, 1)
-
-
-def minimise(residuals: Residuals, start: jax.Array, sizes: jax.Array, max_steps: int) -> Search:
+def minimise(problem: Problem, start: jax.Array, max_steps: int) -> Search:
     """Search from `start` for the least sum of squared residuals.
-
-    `sizes` has the magnitude of the data behind each residual, which bounds how well it can be computed.
 
     Damping needs a unit for each parameter. The first search takes it from the parameter's effect on the
     residuals, which suits any start but lets a parameter with little effect run away. If that fails, a
     second takes it from the parameter's size at the start. Neither depends on the caller's units.
     """
-    squares = jnp.sum(residuals(start) ** 2)
+    length, norms = map(lengths, problem.linearise(start))
     one, steps = jnp.ones((), start.dtype), jnp.int32(0)
-    first = Search(
-        start, squares, jnp.zeros_like(start), 1e-3 * one, jnp.inf * one, steps, jnp.int32(RUNNING)
-    )
-    by_size = jnp.sqrt(squares) / jnp.abs(start)
+    first = Search(start, length, norms, norms, 0.01 * one, 8 * one, jnp.inf * one, steps, jnp.int32(RUNNING))
+    by_size = length / jnp.abs(start)
 
     def attempt(state: tuple[jax.Array, Search]) -> tuple[jax.Array, Search]:
         tries, best = state
         fixed = jnp.where((tries == 1) & jnp.isfinite(by_size), by_size, 0)
         limit = jnp.where(tries == 0, (max_steps + 1) // 2, max_steps)
-        found = _descend(residuals, first._replace(steps=best.steps), sizes, fixed, limit)
-        better = (tries == 0) | (found.status == CONVERGED) | (found.squares < best.squares)
+        # Under `vmap`, a fit that has converged goes through the second attempt too, and must not prolong it.
+        status = jnp.where(best.status == CONVERGED, best.status, RUNNING)
+        found = _descend(problem, first._replace(steps=best.steps, status=status), fixed, limit)
+        better = (tries == 0) | (found.status == CONVERGED) | (found.length < best.length)
         kept = jax.tree.map(lambda new, old: jnp.where(better, new, old), found, best)
         return tries + 1, kept._replace(steps=found.steps)
 
     return lax.while_loop(lambda s: (s[0] < 2) & (s[1].status != CONVERGED), attempt, (steps, first))[1]
 
 
-def _descend(
-    residuals: Residuals, first: Search, sizes: jax.Array, fixed: jax.Array, limit: jax.Array
-) -> Search:
+def _descend(problem: Problem, first: Search, fixed: jax.Array, limit: jax.Array) -> Search:
     """One search, with the scales in `fixed`, or the Jacobian's where that is 0."""
-    eps = jnp.finfo(first.point.dtype).eps
+    eps = problem.eps
 
     def step(search: Search) -> Search:
         point, damping = search.point, search.damping
-        misses, push = jax.linearize(residuals, point)
-        jacobian = jax.vmap(push, out_axes=1)(jnp.eye(len(point), dtype=point.dtype))
+        raw, jacobian = problem.linearise(point)
+        # From here on, residuals are in units of their own length, or of the data's rounding if that is more.
+        unit = nonzero(jnp.maximum(search.length, eps * problem.size))
+        misses, length, spread, count = raw / unit, search.length / unit, problem.spread / unit, len(raw)
         # Forming JᵀJ would square the condition number, and lose half of the digits.
-        q, r = jnp.linalg.qr(jacobian)
-        scales = jnp.maximum(search.scales, column_lengths(r))
+        plain = factorise([row / norm for row, norm in zip(jacobian, nonzero(search.norms), strict=True)])
+        r = jnp.asarray(plain.r)
+        norms = jnp.sqrt(jnp.sum(r * r, axis=0)) * nonzero(search.norms)
+        scales = jnp.maximum(search.scales, norms)
         units = jnp.where(fixed > 0, fixed, nonzero(scales))
-        u, s, vt = jnp.linalg.svd(r / units)
+        r = r * (nonzero(search.norms) / units)
+        damped = factorise(jnp.hstack([r.T, jnp.sqrt(damping) * jnp.eye(len(r), dtype=r.dtype)]))
 
-        def damped_solve(target: jax.Array) -> jax.Array:
-            return -(s / (s**2 + damping) * (target @ q @ u)) @ vt
+        def damped_solve(projected: jax.Array) -> jax.Array:
+            return -damped.solve(damped.project(jnp.pad(projected, (0, len(r)))))
 
-        def slope(at: jax.Array) -> jax.Array:
-            return jax.jvp(residuals, (at,), (velocity / units,))[1]
-
-        velocity = damped_solve(misses)
-        bend = damped_solve(jax.jvp(slope, (point,), (velocity / units,))[1]) / 2
-        bend = jnp.where(jnp.isnan(bend).any(), 0, bend)  # A model need not have a second derivative.
-        trial = point + (velocity + bend) / units
-        trial_misses = residuals(trial)
-        fall = (misses - trial_misses) @ (misses + trial_misses)
+        def residuals_after(move: jax.Array) -> jax.Array:
+            return problem.residuals(point + move * (unit / units)) / unit
 
         # `gain` is the fall that an undamped step promises, and `noise` the least that rounding lets us see.
-        gain = jnp.sum((misses @ q) ** 2)
-        rounding = eps * (sizes + jnp.abs(misses) + jnp.abs(jacobian) @ jnp.abs(point))
-        noise = 4 * jnp.linalg.norm((jnp.abs(misses) + rounding) * rounding)
+        projected = jnp.asarray(plain.project(misses))
+        gain, rounding = jnp.sum(projected**2), problem.rounding(point, search.length, norms) / unit
+        noise = 8 * (length + rounding) * rounding / count**0.5
+
+        # The curvature comes from one more value, since a model need not have a second derivative.
+        velocity = damped_solve(projected)
+        straight = jnp.sum(r * velocity, axis=1)
+        peeked = jnp.asarray(plain.project(residuals_after(_PEEK * velocity) - misses))
+        curve = peeked - _PEEK * straight
+        visible = jnp.sum(curve**2) > 4 * rounding**2 + (_COARSEST * spread) ** 2
+        bend = jnp.where(visible, damped_solve(curve / _PEEK**2), 0)
+        trial_misses = residuals_after(velocity + bend)
+        fall = jnp.sum((misses - trial_misses) * (misses + trial_misses))
+
         # Below the noise the steps are still good, though the sum cannot show it. Go on while they shrink.
         polishing = gain <= noise
-        gentle = jnp.linalg.norm(bend) <= MOST_BEND * jnp.linalg.norm(velocity)
+        polished = polishing & (
+            (jnp.sqrt(gain) * unit >= search.last_gain) | (gain * count <= rounding**2 / 16)
+        )
+        bent, speed = jnp.sum(bend**2), jnp.sum(velocity**2)
+        gentle, relief = bent <= MOST_BEND**2 * speed, jnp.where(bent <= 0.01 * speed, 10, 3)
         accept = gentle & (fall > jnp.where(polishing, -noise, 0))
         stuck, spent = damping > 1 / eps, search.steps >= limit
-        # A model that loses digits of its own sticks early. Within a hundredth of a standard error will do.
-        near = gain <= 1e-4 * (misses @ misses) / len(misses)
-        status = jnp.select(
-            [
-                ~jnp.isfinite(gain) | ~jnp.isfinite(noise),
-                polishing & ((gain >= search.last_gain) | spent) | stuck & near,
-                stuck,
-                spent,
-            ],
-            [NOT_FINITE, CONVERGED, STALLED, OUT_OF_STEPS],
-            RUNNING,
+        # A model that loses digits of its own, as an ODE solver does, sticks early. It will do to be within a
+        # hundredth of a standard error, or for exact data within a few millionths of their spread.
+        near = gain <= 1e-4 * length**2 / count + ((_COARSEST + 300 * eps) * spread) ** 2
+        status = jnp.where(
+            ~jnp.isfinite(gain) | ~jnp.isfinite(noise),
+            NOT_FINITE,
+            jnp.where(
+                polished | polishing & spent | stuck & near,
+                CONVERGED,
+                jnp.where(stuck, STALLED, jnp.where(spent, OUT_OF_STEPS, RUNNING)),
+            ),
         ).astype(jnp.int32)
         going = status == RUNNING
         return Search(
-            point=jnp.where(going & accept, trial, point),
-            squares=jnp.where(going & accept, trial_misses @ trial_misses, search.squares),
+            point=jnp.where(going & accept, point + (velocity + bend) * (unit / units), point),
+            length=jnp.where(going & accept, jnp.sqrt(jnp.sum(trial_misses**2)) * unit, search.length),
+            norms=norms,
             scales=scales,
-            damping=jnp.where(accept, jnp.maximum(damping / 3, eps**2), damping * 2),
-            last_gain=gain,
+            damping=jnp.where(accept, jnp.maximum(damping / relief, eps**2), damping * search.growth),
+            growth=jnp.where(accept, 2, search.growth),
+            last_gain=jnp.sqrt(gain) * unit,
             steps=search.steps + going,
             status=status,
         )

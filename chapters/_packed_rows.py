@@ -9,6 +9,9 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import ArrayLike
 
+from ._precision import out_of_range, require_no_overflow, to_jax  # noqa: TID251
+from ._sums import MOST_TERMS, Summation, summation  # noqa: TID251
+
 _WIDTHS = (1, 2, 4, 8, 16)
 _SCATTER_COST = 3  # On a CPU, adding one number into the result costs about as much as reading three slots.
 # `pack` makes every index valid, so the compiled code need not test them.
@@ -26,26 +29,34 @@ class PackedRows:
     """Shape (strips, width). A spare slot points one past the last column."""
     rows: jax.Array
     """Shape (strips,), in order: the row that each strip belongs to."""
+    long_sums: Summation | None
+    """Takes the place of `rows` if some row has so many strips that a running total would drift."""
     shape: tuple[int, int] = field(metadata={"static": True})
 
     __array_ufunc__ = None  # So that `array @ packed` is a plain TypeError.
 
     def __matmul__(self, other: ArrayLike) -> jax.Array:
-        x = jnp.asarray(other)
+        x = to_jax(
+            "the vector",
+            other,
+            floats=jnp.issubdtype(self.data.dtype, jnp.inexact) and not isinstance(other, jax.Array),
+            differences=True,
+        )
         if x.ndim not in (1, 2) or len(x) != self.shape[1]:
             raise ValueError(
                 f"A matrix of shape {self.shape} multiplies a vector ({self.shape[1]},) "
                 f"or a dense matrix ({self.shape[1]}, k), got shape {x.shape}."
             )
-        return _times_vector(self, x) if x.ndim == 1 else jax.vmap(_times_vector, (None, 1), 1)(self, x)
+        times = _times_vector if x.ndim == 1 else jax.vmap(_times_vector, (None, 1), 1)
+        return require_no_overflow(times(self, x), lambda: times(self, x.astype(float)))
 
 
 def pack(matrix: scipy.sparse.csr_array) -> PackedRows:
     """The strips of a CSR matrix, at the width that makes the least work."""
     dtype = jax.dtypes.canonicalize_dtype(int if matrix.dtype == bool else matrix.dtype)
-    if dtype.kind in "iu" and not np.array_equal(matrix.data.astype(dtype), matrix.data):
+    if dtype != matrix.dtype and (problem := out_of_range(matrix.data, dtype)):
         raise ValueError(
-            f"Some entries do not fit in {dtype}, which JAX would use. Convert the matrix to floats."
+            f"Some entries do not fit in {dtype}, which JAX would use: {problem}. Rescale them, as floats."
         )
     lengths = np.diff(matrix.indptr).astype(np.int64)
     width = min(_WIDTHS, key=lambda width: (width + _SCATTER_COST) * np.ceil(lengths / width).sum())
@@ -56,7 +67,10 @@ def pack(matrix: scipy.sparse.csr_array) -> PackedRows:
     columns = np.full(data.shape, matrix.shape[1], np.int32)
     data.reshape(-1)[slots], columns.reshape(-1)[slots] = matrix.data, matrix.indices
     rows = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), strips)
-    return PackedRows(jnp.asarray(data), jnp.asarray(columns), jnp.asarray(rows), matrix.shape)
+    long_sums = (
+        summation(jnp.asarray(rows), matrix.shape[0]) if strips.max(initial=0) > 4 * MOST_TERMS else None
+    )
+    return PackedRows(jnp.asarray(data), jnp.asarray(columns), jnp.asarray(rows), long_sums, matrix.shape)
 
 
 @jax.jit
@@ -69,5 +83,7 @@ def _times_vector(matrix: PackedRows, x: jax.Array) -> jax.Array:
         for values, columns in zip(matrix.data.T, matrix.columns.T, strict=True)
     )
     totals = sum(rest, first)
+    if matrix.long_sums:
+        return matrix.long_sums(totals)
     result = jnp.zeros(matrix.shape[0], totals.dtype)
     return result.at[matrix.rows].add(totals, indices_are_sorted=True, **_UNCHECKED)

@@ -11,6 +11,8 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 
+from ._sums import summation  # noqa: TID251
+
 _SETTINGS = (0, 1, 2)
 _ROUNDS = 3
 
@@ -42,11 +44,12 @@ def _solve(
     solvable = valid & reached[ends[1]]
     zeros = jnp.zeros(n, weights.dtype)
     current = jnp.where(solvable, zeros.at[ends[0]].add(1).at[ends[1]].add(-1), 0)
-    totals = zeros.at[edges].add(jnp.where(a == b, 0, weights)[:, None])
+    at_nodes = summation(edges.T.ravel(), n)
+    totals = at_nodes(jnp.tile(jnp.where(a == b, 0, weights), 2))
     totals = jnp.where(totals > 0, totals, 1)
 
     def outflow(drops: jax.Array) -> jax.Array:
-        return zeros.at[a].add(weights * drops).at[b].add(-weights * drops)
+        return at_nodes(jnp.concatenate([weights * drops, -weights * drops]))
 
     def keep_going(state: Any) -> jax.Array:
         steps, _, residual, _ = state

@@ -1,8 +1,7 @@
 """Taylor mode, for just those programs on which it agrees with nested `grad`.
 
-`jet` ignores custom derivative rules, gives NaN for `x ** 2.0` at 0 and below, treats a cast to
-integers as linear, and has no rule for many primitives. So the function is traced first, and its
-jaxpr is replayed under `jet` only if every operation that depends on x is on a list.
+The function is traced first, and its jaxpr is replayed on power series only if every operation that depends
+on x is on a list. A custom derivative rule, for one, would be ignored.
 """
 
 import math
@@ -14,35 +13,20 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import lax
-from jax.experimental.jet import jet
 from jax.extend.core import Literal, jaxprs_in_params
+
+from . import _series as series  # noqa: TID251
 
 Function = Callable[[jax.Array], Any]
 
-
-def _tanh(u: jax.Array) -> jax.Array:
-    """By the addition formula, around the present value, so that nothing overflows or cancels."""
-    here = lax.stop_gradient(u)
-    base, change = lax.tanh(here), lax.sinh(u - here) / lax.cosh(u - here)
-    return (base + change) / (1 + base * change)
-
-
-# Nothing here chooses or drops entries. `where` and indexing do, and then the NaN slope of an unused
+# Nothing here chooses or drops entries. `where` and indexing do, and then the NaN derivative of an unused
 # entry spoils reverse mode but not Taylor mode, or the other way about.
 _TRUSTED = frozenset(
-    ("add", "sub", "neg", "mul", "div", "square", "integer_pow", "sqrt", "rsqrt", "dot_general")
-    + ("exp", "log", "logistic", "sin", "cos", "sinh", "cosh", "erf")
+    ("add", "sub", "neg", "mul", "div", "integer_pow", "dot_general", *series.FUNCTIONS)
     + ("broadcast_in_dim", "convert_element_type", "reduce_sum", "reshape", "squeeze", "transpose")
 )
-# `jet` has no rule for these, or one whose value loses digits near 0. Only the slopes come from the formula.
-_FORMULAS: dict[str, Function] = {
-    "atan": lambda u: lax.atan2(u, jnp.ones_like(u)),
-    "expm1": lambda u: lax.exp(u) - 1,
-    "log1p": lambda u: lax.log(1 + u),
-    "tan": lambda u: lax.sin(u) / lax.cos(u),
-    "tanh": _tanh,
-}
+# These may give NaN where `grad` does not, as `x ** 2.0` does at 0. The caller must check the result.
+_TRUSTED_IF_FINITE = frozenset(("pow", "concatenate", "stack", "slice"))
 
 
 class _UntrustedError(Exception):
@@ -67,8 +51,8 @@ class _Step:
 class _Plan:
     """The part of a program that depends on x, as steps that can be hashed, and so compiled only once."""
 
-    def __init__(self, dtype: np.dtype) -> None:
-        self.dtype = dtype
+    def __init__(self, dtype: np.dtype, allowed: frozenset[str]) -> None:
+        self.dtype, self.allowed = dtype, allowed
         self.steps: list[_Step] = []
         self.constants: list[Any] = []
 
@@ -102,17 +86,22 @@ class _Plan:
         if not any(isinstance(value, _Slot) for value in inputs):
             results = primitive.bind(*inputs, **params)
             return results if primitive.multiple_results else [results]
-        if primitive.name not in _TRUSTED.union(_FORMULAS) or equation.outvars[0].aval.dtype != self.dtype:
+        if primitive.name not in self.allowed or equation.outvars[0].aval.dtype != self.dtype:
             raise _UntrustedError
         self.steps.append(_Step(primitive, tuple(params.items()), tuple(map(self.slot, inputs))))
         return [_Slot(len(self.steps))]
 
 
-def taylor_derivatives(f: Function, x: jax.Array, order: int) -> jax.Array | None:
-    """[f(x), f′(x), …] for order ≥ 1, or None where Taylor mode is not known to be right."""
+def taylor_derivatives(
+    f: Function, x: jax.Array, order: int, seeds: tuple[float, ...] = (1.0,), checked: bool = False
+) -> jax.Array | None:
+    """[f(x), f′(x), …] for order ≥ 1, or None where Taylor mode is not known to be right.
+
+    There is a row for each seed, which changes only the rounding. `checked` promises a test for NaN.
+    """
     if x.dtype not in (np.float32, np.float64):
         return None
-    plan = _Plan(x.dtype)
+    plan = _Plan(x.dtype, _TRUSTED.union(_TRUSTED_IF_FINITE if checked else ()))
     try:
         program = jax.make_jaxpr(lambda x: jnp.asarray(f(x)))(x)
         result = plan.slot(*plan.follow(program, [_Slot(0)]))
@@ -120,34 +109,50 @@ def taylor_derivatives(f: Function, x: jax.Array, order: int) -> jax.Array | Non
         return None
     if (program.out_avals[0].shape, program.out_avals[0].dtype) != ((), x.dtype):
         return None
-    return _run(tuple(plan.steps), result, order, x, plan.constants)
+    return _run(tuple(plan.steps), result, order, seeds, x, plan.constants)
 
 
-@partial(jax.jit, static_argnums=(0, 1, 2))
+@partial(jax.jit, static_argnums=(0, 1, 2, 3))
 def _run(
-    steps: tuple[_Step, ...], result: _Slot, order: int, x: jax.Array, constants: list[Any]
+    steps: tuple[_Step, ...],
+    result: _Slot,
+    order: int,
+    seeds: tuple[float, ...],
+    x: jax.Array,
+    constants: list[Any],
 ) -> jax.Array:
-    def replay(x: jax.Array) -> jax.Array:
-        values = [x]
-
-        def read(slot: _Slot) -> jax.Array:
-            return (values if slot.varies else constants)[slot.n]
-
+    def expand(length: Any) -> jax.Array:
+        values = [jnp.zeros(order + 1, x.dtype).at[0].set(x).at[1].set(length)]
         for step in steps:
-            values.append(_operate(step, *map(read, step.inputs)))
-        return read(result)
+            values.append(_operate(step, [(values if s.varies else constants)[s.n] for s in step.inputs]))
+        return values[result.n] if result.varies else series.constant(constants[result.n], values[0])
 
     # Coefficient k of f(x + h·t) is f⁽ᵏ⁾(x) hᵏ / k!. At high orders it would underflow with h = 1.
     h = 2 ** max(0, math.floor(math.log2(order / math.e)))
-    series = [jnp.full_like(x, h)] + [jnp.zeros_like(x)] * (order - 1)
-    value, coefficients = jet(replay, (x,), (series,), factorial_scaled=False)
-    scales = np.array([math.factorial(k) / h**k for k in range(order + 1)], x.dtype)
-    return jnp.stack([value, *coefficients]) * scales
+    lengths = np.array([h * seed for seed in seeds], x.dtype)
+    scales = [[math.factorial(k) / h**k / float(each / h) ** k for k in range(order + 1)] for each in lengths]
+    return jax.vmap(expand)(lengths) * np.array(scales, x.dtype)
 
 
-def _operate(step: _Step, *values: jax.Array) -> jax.Array:
-    exact = partial(step.primitive.bind, **dict(step.params))
-    if step.primitive.name not in _FORMULAS:
-        return exact(*values)
-    formula = _FORMULAS[step.primitive.name](*values)
-    return exact(lax.stop_gradient(*values)) + (formula - lax.stop_gradient(formula))
+def _operate(step: _Step, values: list[jax.Array]) -> jax.Array:
+    """The series of an operation's result. Each input that varies is a series, and the others are plain."""
+    name, params, varies = step.primitive.name, dict(step.params), [slot.varies for slot in step.inputs]
+    plain = partial(step.primitive.bind, **params)
+    if name in series.FUNCTIONS:
+        return series.FUNCTIONS[name](*values)
+    if name == "integer_pow":
+        return series.integer_power(values[0], params["y"])
+    if name in ("mul", "dot_general") and all(varies):
+        return series.product(values[0], values[1], plain)
+    if name in ("mul", "dot_general") or (name == "div" and not varies[1]):
+        return jax.vmap(plain, [0 if each else None for each in varies])(*values)
+    like = values[varies.index(True)]
+    lifted = [
+        value if each else series.constant(value, like) for value, each in zip(values, varies, strict=True)
+    ]
+    if name not in ("div", "pow"):  # The rest are linear.
+        return jax.vmap(plain)(*lifted)
+    a, b = jax.vmap(jnp.broadcast_arrays)(*lifted)
+    if name == "div":
+        return series.quotient(a, b)
+    return series.exponential(a, b) if varies[1] else series.power(a, b[0])

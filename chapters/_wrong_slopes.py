@@ -35,17 +35,18 @@ class WrongSlope(NamedTuple):
 
 
 def wrong_slopes(
-    fn: Callable[..., Any], *args: Any, step: float = 1e-5, rtol: float = 1e-4, atol: float = 1e-8
+    fn: Callable[..., Any], *args: Any, step: float = 1e-5, rtol: float = 1e-4, atol: float | None = None
 ) -> list[WrongSlope]:
     """Each entry of the Jacobian of `fn(*args)` that reverse mode gets wrong, worst first.
 
     The arguments and the result are pytrees, and only their floats count. `fn` must work under `jit`, and
     is run in float64 whatever the setting, so a loop in it must not start from a float32 constant.
-    Each input x moves by `step` · max(1, abs(x)), and by twice that, to each side.
-    A slope may be off by `rtol` of its size, plus `atol`, plus the differences' own uncertainty.
+    Each input x moves to each side by `step` and by `step` · abs(x), and the better estimate counts.
+    A slope may be off by `rtol` of its size, plus `atol`, plus the differences' own uncertainty. By default
+    `atol` is 1e-8, and less in proportion where all the slopes are small.
     At a corner, the differences give the mean of the slopes on its two sides.
 
-    It makes four calls for each input and a backward pass for each output, so keep the example small.
+    It makes eight calls for each input and a backward pass for each output, so keep the example small.
     It empties JAX's caches, so jitted functions compile again afterwards.
 
     >>> wrong_slopes(jnp.sin, jnp.arange(3.0))
@@ -55,7 +56,7 @@ def wrong_slopes(
     """
     if is_traced(args):
         raise TypeError("wrong_slopes reads values, so call it outside jit, grad and vmap.")
-    if not (step > 0 and rtol >= 0 and atol >= 0):
+    if not (step > 0 and rtol >= 0 and (atol is None or atol >= 0)):
         raise ValueError(
             f"step must be positive, and the tolerances not negative: got {step}, {rtol} and {atol}."
         )
@@ -83,9 +84,17 @@ def wrong_slopes(
         outputs = _float_entries("result", jax.eval_shape(call, x))
         pull_back = jax.jit(lambda x, weights: jax.vjp(flat, x)[1](weights)[0])
         rows = np.array([pull_back(x, _WEIGHT * row) for row in np.eye(len(outputs))]) / _WEIGHT
-        slopes, doubt = _differences(flat, np.asarray(x), step, inputs)
+        point = np.asarray(x)
+        columns = [_differences(flat, point, index, step, name) for index, name in enumerate(inputs)]
+    slopes, doubt, coarse = np.moveaxis(np.array(columns), 0, -1)
+    reach = np.maximum(1, np.abs(point))
+    effect = np.abs(slopes * reach).max(where=doubt < 1e-4 * np.abs(slopes), initial=0)
+    slack = 1e-8 * np.minimum(1, (effect or np.inf) / reach) if atol is None else atol
     error = np.nan_to_num(np.abs(rows - slopes), nan=np.inf, posinf=np.inf)
-    wrong = np.argwhere(error > rtol * np.abs(slopes) + atol + doubt)
+    confirmed = np.abs(rows - coarse) < rtol * np.abs(
+        coarse
+    )  # A short step can drown in `fn`'s own rounding.
+    wrong = np.argwhere((error > rtol * np.abs(slopes) + slack + doubt) & ~confirmed)
     return [
         WrongSlope(outputs[i], inputs[j], float(rows[i, j]) + 0.0, float(slopes[i, j]))  # + 0.0 clears −0.
         for i, j in sorted(wrong, key=lambda index: -error[tuple(index)])
@@ -123,20 +132,26 @@ def _float_entries(root: str, tree: Any) -> list[str]:
 
 
 def _differences(
-    fn: Callable[[Any], Any], x: np.ndarray, step: float, names: list[str]
-) -> tuple[np.ndarray, np.ndarray]:
-    """The Jacobian by central differences, and how far each entry may be from the truth."""
-    slopes, doubts = [], []
-    for index, name in enumerate(names):
-        h = step * max(1.0, abs(x[index]))
+    fn: Callable[[Any], Any], x: np.ndarray, index: int, step: float, name: str
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A column of the Jacobian by central differences, its uncertainty, and the longer step's estimate."""
+    estimates, size = [], abs(x[index])
+    for scale in sorted({1.0, size or 1.0}):
+        h = (
+            size + max(step * scale, 1000 * np.spacing(size))
+        ) - size  # A step that rounding does not change.
         nudge = np.where(np.arange(len(x)) == index, h, 0.0)
         values = np.array([fn(x + count * nudge) for count in (-2, -1, 1, 2)])
-        if not np.isfinite(values).all():
+        if np.isfinite(values).all():
+            near, far = (values[2] - values[1]) / (2 * h), (values[3] - values[0]) / (4 * h)
+            rounding = 10 * np.finfo(float).eps * (np.abs(values).max(axis=0) + np.abs(near) * size) / h
+            estimates.append((near, np.abs(near - far) + rounding, np.ptp(values, axis=0) == 0))
+        elif not estimates:
             raise ValueError(
                 f"fn is not finite within {2 * h:g} of {name} = {x[index]:g}. "
                 "Check at another point, or with a smaller step."
             )
-        near, far = (values[2] - values[1]) / (2 * h), (values[3] - values[0]) / (4 * h)
-        slopes.append(near)
-        doubts.append(np.abs(near - far) + 10 * np.finfo(float).eps * np.abs(values).max(axis=0) / h)
-    return np.transpose(slopes), np.transpose(doubts)
+    (fine, fine_doubt, unmoved), (coarse, coarse_doubt, _) = estimates[0], estimates[-1]
+    # A long step rounds less, but may jump over a whole feature. So the short one must agree with it.
+    better = unmoved | ((coarse_doubt < fine_doubt) & (np.abs(coarse - fine) <= fine_doubt + coarse_doubt))
+    return np.where(better, coarse, fine), np.where(better, coarse_doubt, fine_doubt), coarse

@@ -8,7 +8,8 @@ import jax.numpy as jnp
 from jax import lax
 from jax.typing import ArrayLike
 
-from ._arguments import as_count, as_real  # noqa: TID251
+from ._arguments import as_count  # noqa: TID251
+from ._precision import as_real, require_held  # noqa: TID251
 
 __all__ = ["bounded_while_loop", "gradient_descent"]
 
@@ -49,6 +50,8 @@ def gradient_descent(x0: Any, steps: ArrayLike, rate: ArrayLike, f: Callable[[An
     if not callable(f):
         raise TypeError(f"f must be a function of x that returns one number, got {f!r}.")
 
+    rate = as_real("rate", rate)
+
     def update(leaf: jax.Array, slope: jax.Array) -> jax.Array:
         return (leaf - rate * slope).astype(leaf.dtype)  # A wider rate would change the carry's type.
 
@@ -76,6 +79,7 @@ def bounded_while_loop(
     4.0
     """
     max_steps = as_count("max_steps", max_steps)
+    require_held("start", start)
 
     def step_or_stay(_: Any, state: State) -> State:
         going = jnp.asarray(keep_going(state))

@@ -1,5 +1,7 @@
 """Non-linear least squares with standard errors, which says when it has failed."""
 
+import contextlib
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -7,24 +9,28 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import lax
-from jax.flatten_util import ravel_pytree
-from jax.scipy.linalg import solve_triangular
 from numpy.typing import ArrayLike
 
+from . import _fit_inputs as inputs  # noqa: TID251
 from . import _least_squares as search  # noqa: TID251
-from ._arguments import as_count, as_real, is_traced  # noqa: TID251
-from ._fit_inputs import as_array, as_arrays, as_spread, check_model, floats_where_possible  # noqa: TID251
+from ._arguments import as_count, is_traced  # noqa: TID251
+from ._estimates import Data, Estimates, Model, estimate  # noqa: TID251
+from ._fit_model import UntraceableError, prepare, unflatten  # noqa: TID251
+from ._precision import as_real_on_host, blurred, holds_each, is_staging, is_wide, out_of_range  # noqa: TID251
+from ._traced import compiled, in_float64, staying_in_float64  # noqa: TID251
 
 __all__ = ["Fit", "fit"]
 
 _FAILURES = {
     search.OUT_OF_STEPS: "it ran out of steps. Try a nearer start, or raise max_steps.",
-    search.STALLED: "no step helps, yet the slope is not zero. Try another start, or float64.",
+    search.STALLED: "no step helps, yet the gradient is not zero. Try another start, or float64.",
     search.NOT_FINITE: "the residuals or their derivatives are NaN or overflow. Try the model at `params`.",
     search.UNDETERMINED: (
         "the data do not determine every parameter here. One may have no effect, or two the same effect. "
         "Try another start, fewer parameters, a centred x, or float64."
+    ),
+    search.TOO_NARROW: (
+        "float32 cannot hold the parameters closely enough. Subtract an origin from the data, or use float64."
     ),
 }
 
@@ -90,15 +96,16 @@ def fit(
     scatter is estimated from the residuals. The standard errors assume independent noise, and a model
     that is nearly linear within them.
 
-    Integers in `x` become floats, unless the model indexes by them.
+    Integers in `x` become floats, unless the model indexes by them. Outside `jit`, `vmap` and `grad` it
+    works in float64, whatever JAX's setting. A result that JAX's floats cannot hold is a NumPy float64 array.
 
     The method is Levenberg–Marquardt with exact Jacobians. It solves by QR, damps each parameter in a
     unit of its own, corrects each step for the model's curvature, and stops when rounding hides any
-    further gain. If half of `max_steps` does not get there, it starts again with other units. Use float64
-    for more than about four digits.
+    further gain. If half of `max_steps` does not get there, it starts again with other units. A model that
+    has only reverse mode, such as one that calls `odeint`, costs a backward pass for each value of `y`.
 
     Always look at `.converged`. It works under `jit`, `vmap` and `grad`, where NaN in traced input cannot
-    raise and gives a fit that did not converge. Outside `jit`, every call compiles its loop afresh.
+    raise and gives a fit that did not converge. Each call traces the model, and compiles only if it changed.
 
     >>> def decay(params, t):
     ...     return params["height"] * jnp.exp(-params["rate"] * t)
@@ -110,67 +117,63 @@ def fit(
         raise TypeError(f"model must be a function of (params, x), got {type(model).__name__}.")
     max_steps = as_count("max_steps", max_steps, least=1)
     x, start = (
-        as_arrays("x", x),
-        jax.tree.map(lambda leaf: as_real("start", leaf), as_arrays("start", start)),
+        inputs.as_arrays("x", x),
+        jax.tree.map(functools.partial(as_real_on_host, "start"), inputs.as_arrays("start", start)),
     )
-    y = as_real("y", as_array("y", y))
-    spread = as_real("sigma", as_spread(sigma, y.shape))
-    dtype = jnp.result_type(jnp.float32, y, *jax.tree.leaves(start))
-    flat, unravel = ravel_pytree(jax.tree.map(lambda leaf: leaf.astype(dtype), start))
-    spare = y.size - flat.size
-    if not flat.size:
+    y = as_real_on_host("y", inputs.as_array("y", y))
+    spread = as_real_on_host("sigma", inputs.as_spread(sigma, y.shape))
+    count = sum(leaf.size for leaf in jax.tree.leaves(start))
+    if not count:
         raise ValueError("start has no parameters.")
-    if spare < (sigma is None):
+    if y.size - count < (sigma is None):
         raise ValueError(
-            f"y has {y.size} values, too few for {flat.size} parameters. A fit needs one for each, "
+            f"y has {y.size} values, too few for {count} parameters. A fit needs one for each, "
             "and one more to estimate the scatter unless sigma is given."
         )
-    x = floats_where_possible(model, unravel(flat), x)
-    check_model(model, unravel(flat), x, y)
+    dtype = jnp.result_type(jnp.float32, y, *jax.tree.leaves(start))
+    prepare_in = functools.partial(prepare, model, x, y, spread, start)
 
-    @jax.jit
-    def solve(flat: jax.Array, x: Any, y: jax.Array, spread: jax.Array) -> Fit:
-        def residuals(point: jax.Array) -> jax.Array:
-            return ((model(unravel(point), x) - y) / spread).astype(dtype).ravel()
+    def finish(traced: Model, flat: jax.Array, data: Data) -> Fit:
+        return _as_fit(compiled(estimate, traced, max_steps, sigma is not None)(flat, data), start, dtype)
 
-        point, steps, status = _solve(residuals, flat, jnp.abs(y / spread).astype(dtype).ravel(), max_steps)
-        squares = jnp.sum(residuals(point) ** 2)
-        root, determined = _covariance_root(jax.jacfwd(residuals)(point))
-        status = jnp.where(determined | (status == search.NOT_FINITE), status, search.UNDETERMINED)
-        scatter = jnp.sqrt(squares / spare) if sigma is None else jnp.ones((), dtype)
-        root = jnp.where(status == search.CONVERGED, scatter * root, jnp.nan)
-        return Fit(
-            unravel(point), unravel(search.column_lengths(root.T)), root @ root.T, squares, steps, status
-        )
-
+    transformed = is_traced((x, y, spread, start)) or is_staging()
+    needs_float64 = functools.partial(
+        _needs_float64, list(filter(is_wide, jax.tree.leaves((x, y, spread, start))))
+    )
     with jax.default_matmul_precision("highest"):
-        return solve(flat, x, y, spread)
+        if not transformed or needs_float64():
+            # A model with a loop that starts from a float32 array cannot run in float64.
+            with in_float64(), contextlib.suppress(UntraceableError):
+                traced, flat, data = prepare_in(np.dtype(np.float64))
+                if not transformed and not is_traced(data):
+                    return finish(traced, flat, data)
+                if needs_float64():
+                    return staying_in_float64(functools.partial(finish, traced))(flat, data)
+        try:
+            traced, flat, data = prepare_in(dtype)
+        except UntraceableError as error:
+            raise error.args[0] from None
+        return finish(traced, flat, data)
 
 
-def _solve(
-    residuals: search.Residuals, start: jax.Array, sizes: jax.Array, max_steps: int
-) -> tuple[jax.Array, jax.Array, jax.Array]:
-    """The minimum, steps and status. It is differentiated as a root of the slope, not through the loop."""
-
-    def minimise(_: Any, start: jax.Array) -> tuple[jax.Array, jax.Array]:
-        found = search.minimise(residuals, start, sizes, max_steps)
-        # custom_root cannot differentiate with integers among its extra results.
-        return found.point, jnp.stack([found.steps, found.status]).astype(start.dtype)
-
-    def divide(hessian_times: search.Residuals, vector: jax.Array) -> jax.Array:
-        hessian = jax.jacfwd(hessian_times)(vector)
-        scales = search.nonzero(jnp.sqrt(jnp.abs(jnp.diag(hessian))))
-        return jnp.linalg.solve(hessian / jnp.outer(scales, scales), vector / scales) / scales
-
-    slope = jax.jacfwd(lambda point: jnp.sum(residuals(point) ** 2))
-    point, counts = lax.custom_root(slope, start, minimise, divide, has_aux=True)
-    return point, counts[0].astype(jnp.int32), counts[1].astype(jnp.int32)
+def _needs_float64(wide: list[np.ndarray]) -> bool:
+    return any(out_of_range(each, np.float32) or blurred(each, np.float32, share=1e-5) for each in wide)
 
 
-def _covariance_root(jacobian: jax.Array) -> tuple[jax.Array, jax.Array]:
-    """A matrix C with C Cᵀ = (JᵀJ)⁻¹, and whether the columns of J are independent to within rounding."""
-    lengths = search.nonzero(search.column_lengths(lax.stop_gradient(jacobian)))
-    r = jnp.linalg.qr(jacobian / lengths)[1]
-    singular = jnp.linalg.svdvals(lax.stop_gradient(r))
-    inverse = solve_triangular(r, jnp.eye(len(r), dtype=r.dtype))
-    return inverse / lengths[:, None], singular[-1] > 10 * jnp.finfo(r.dtype).eps * singular[0]
+def _as_fit(found: Estimates, start: Any, dtype: np.dtype) -> Fit:
+    """The results in JAX's dtype. One that would lose its meaning there stays float64 if it is not traced."""
+    point, errors, covariance, squares, steps, status, needs_float64 = found
+    if point.dtype != dtype and is_traced(found):
+        lost = needs_float64 & (status == search.CONVERGED)
+        status, errors = jnp.where(lost, search.TOO_NARROW, status), jnp.where(lost, jnp.nan, errors)
+        covariance = jnp.where(lost, jnp.nan, covariance)
+
+    def narrow(array: Any, keep: Any = False) -> Any:
+        if array.dtype == dtype or is_traced(array):
+            return array.astype(dtype)
+        array = np.array(array)
+        holds = holds_each(np.diag(array) if array.ndim == 2 else array, dtype)
+        return array if keep or not holds else jnp.asarray(array.astype(dtype))
+
+    params, errors = (unflatten(each, start) for each in (narrow(point, needs_float64), narrow(errors)))
+    return Fit(params, errors, narrow(covariance), narrow(squares), steps, status)

@@ -9,7 +9,9 @@ import jax.numpy as jnp
 from jax import lax
 from jax.flatten_util import ravel_pytree
 
-from ._arguments import as_count, as_real  # noqa: TID251
+from ._arguments import as_count  # noqa: TID251
+from ._iteration import iterate  # noqa: TID251
+from ._precision import as_real, require_held  # noqa: TID251
 from ._wrong_slopes import WrongSlope, wrong_slopes  # noqa: TID251
 
 __all__ = ["WrongSlope", "checkpointed_scan", "fixed_point", "saved_bytes", "wrong_slopes"]
@@ -27,8 +29,8 @@ def fixed_point(
     order, and no step is saved. They need a second iteration, and are NaN if that does not settle.
     The result has the dtypes of `start`, with integers made floats, and no derivative with respect to it.
 
-    It stops when no entry moves by more than `rtol` times the largest entry, so give the entries similar
-    scales. The default is 4 times the dtype's epsilon. If each step leaves a fraction r of the error, about
+    It stops when no entry moves by more than `rtol` times its own size, or only rounding still moves it.
+    The default is 4 times the dtype's epsilon. If each step leaves a fraction r of the error, about
     `rtol` / (1 − r) remains. Outside `jit`, every call compiles its loop afresh.
 
     >>> def root(a):
@@ -56,11 +58,11 @@ def fixed_point(
         return ravel_pytree(after)[0].astype(x.dtype)
 
     def solve(_: Any, x: jax.Array) -> jax.Array:
-        return _iterate(flat_step, x, rtol, max_steps)
+        return iterate(flat_step, x, rtol, max_steps)
 
     def solve_linear(apply: Callable[[jax.Array], jax.Array], b: jax.Array) -> jax.Array:
         # `apply` is u ↦ u − Au, where A is the Jacobian of `step`. So this repeats u ← b + Au.
-        return _iterate(lambda u: b + (u - apply(u)), b, rtol, max_steps)
+        return iterate(lambda u: b + (u - apply(u)), b, rtol, max_steps)
 
     def solve_tangent(apply: Callable[[jax.Array], jax.Array], b: jax.Array) -> jax.Array:
         # JAX cannot transpose a while_loop, so say that the same loop solves the transposed equation.
@@ -71,31 +73,6 @@ def fixed_point(
 
 def _layout(tree: Any) -> tuple[Any, list[tuple[int, ...]]]:
     return jax.tree.structure(tree), [leaf.shape for leaf in jax.tree.leaves(tree)]
-
-
-def _iterate(
-    step: Callable[[jax.Array], jax.Array], start: jax.Array, rtol: float | None, max_steps: int
-) -> jax.Array:
-    eps = float(jnp.finfo(start.dtype).eps)
-    tolerance = 4 * eps if rtol is None else rtol
-    floor = eps * jnp.abs(start).max()  # A fixed point at 0 has no size of its own.
-
-    def keep_going(state: Any) -> jax.Array:
-        count, x, _, settled = state
-        return ~settled & (count < max_steps) & jnp.isfinite(x).all()
-
-    def advance(state: Any) -> Any:
-        count, x, earlier, _ = state
-        after, count = step(x), count + 1
-        size, change = jnp.maximum(jnp.abs(after).max(), floor), jnp.abs(after - x).max()
-        # Rounding can trap the last digits in a cycle. It shows as a return to an earlier point,
-        # which is renewed at each power of two so that a cycle of any length is found.
-        circling = (jnp.abs(after - earlier).max() <= tolerance * size) & (change <= math.sqrt(eps) * size)
-        settled = ((change <= tolerance * size) | circling) & jnp.isfinite(size)
-        return count, after, jnp.where(count & (count - 1) == 0, after, earlier), settled
-
-    _, x, _, settled = lax.while_loop(keep_going, advance, (0, start, start, False))
-    return jnp.where(settled, x, jnp.nan)
 
 
 def saved_bytes(fn: Callable[..., Any], *args: Any) -> int:
@@ -134,6 +111,8 @@ def checkpointed_scan(
     >>> jax.grad(product)(jnp.array([2.0, 3.0, 4.0])).tolist()
     [12.0, 8.0, 6.0]
     """
+    require_held("start", start)
+    require_held("xs", xs, differences=True)
     xs = jax.tree.map(jnp.asarray, xs)
     shapes = [leaf.shape for leaf in jax.tree.leaves(xs)]
     lengths = {shape[:1] for shape in shapes} | (set() if length is None else {(as_count("length", length),)})

@@ -64,18 +64,21 @@ def non_finite(tree: Any) -> list[BadLeaf]:
     return found
 
 
-def first_difference(actual: Any, expected: Any, *, rtol: float = 1e-4, atol: float = 1e-5) -> Parting | None:
+def first_difference(
+    actual: Any, expected: Any, *, rtol: float = 1e-4, atol: float | None = None
+) -> Parting | None:
     """The earliest step at which two runs differ, or None if they agree. Call it outside `jit`.
 
     A run is an array whose axis 0 counts the steps, or a pytree of such arrays, as `scan` returns. The two
     must have the same structure and shapes: nothing is broadcast. Floats agree if they are within
-    `atol + rtol * abs(expected)` or are both NaN. Integers and booleans must be equal.
+    `atol + rtol * abs(expected)` or are both NaN. Integers and booleans must be equal. By default `atol`
+    is 1e-5, or for a leaf whose values are all below 1, that share of the largest.
 
     >>> first_difference({"x": jnp.array([1.0, 2.0, 4.0])}, {"x": np.array([1.0, 2.0, 3.0])})
     Parting(step=2, path="['x']", position=(), actual=4.0, expected=3.0)
     """
     _require_values("first_difference", (actual, expected))
-    if not (rtol >= 0 and atol >= 0):
+    if not (rtol >= 0 and (atol is None or atol >= 0)):
         raise ValueError(f"rtol and atol must be at least 0, got {rtol} and {atol}.")
     structures: tuple[Any, Any] = jax.tree.structure(actual), jax.tree.structure(expected)
     if structures[0] != structures[1]:
@@ -94,7 +97,9 @@ def first_difference(actual: Any, expected: Any, *, rtol: float = 1e-4, atol: fl
                 f"actual{path} has shape {left.shape}, but expected{path} has shape {right.shape}."
             )
         exact = left.dtype.kind in "biu" and right.dtype.kind in "biu"
-        differs = left != right if exact else ~np.isclose(left, right, rtol, atol, equal_nan=True)
+        largest = np.abs(right).max(where=np.isfinite(right), initial=0)
+        slack = 1e-5 * min(1, largest or 1) if atol is None else atol
+        differs = left != right if exact else ~np.isclose(left, right, rtol, slack, equal_nan=True)
         if differs.any():
             index = _first(differs)
             partings.append(Parting(index[0], path, index[1:], left[index].item(), right[index].item()))

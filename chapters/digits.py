@@ -11,6 +11,7 @@ import optax
 from numpy.typing import ArrayLike
 
 from ._arguments import as_count, count_rows, is_traced  # noqa: TID251
+from ._precision import is_wide, on_host, require_held, unit_of  # noqa: TID251
 
 __all__ = ["accuracy_interval", "confusion_matrix", "gradient_norms", "stratified_folds", "train_epochs"]
 
@@ -27,7 +28,9 @@ def stratified_folds(key: jax.Array, labels: ArrayLike, count: int) -> jax.Array
     ids, count = _as_integers("labels", labels), as_count("count", count, least=2)
     if count > len(ids):
         raise ValueError(f"{len(ids)} examples cannot fill {count} folds. Ask for fewer.")
-    shuffled = jax.random.permutation(key, len(ids))
+    if is_wide(ids):  # Only their order matters, and 64-bit labels might wrap round onto each other.
+        ids = np.unique(ids, return_inverse=True)[1]
+    ids, shuffled = jnp.asarray(ids), jax.random.permutation(key, len(ids))
     pack = shuffled[jnp.argsort(ids[shuffled], stable=True)]
     return jnp.argsort(pack) % count
 
@@ -61,11 +64,19 @@ def train_epochs(
     >>> round(float(slope), 2)
     3.0
     """
-    data, n = jax.tree.map(jnp.asarray, data), count_rows(data)
+    n = count_rows(data)
     epochs, batch_size = as_count("epochs", epochs), as_count("batch_size", batch_size, least=1)
     if batch_size > n:
         raise ValueError(f"batch_size is {batch_size}, but data has only {n} rows.")
     used, steps = _as_mask(mask, n), n // batch_size
+    seen = (
+        data
+        if mask is None or is_traced(mask)
+        else jax.tree.map(lambda leaf: leaf[np.asarray(mask)] if is_wide(leaf) else None, data)
+    )
+    require_held("data", seen, differences=True)
+    require_held("params", params)
+    data = jax.tree.map(jnp.asarray, data)
     # A NaN in a hidden row would reach the gradient even through `where`, so a used row stands in for it.
     source = jnp.where(used, jnp.arange(n), used.argmax())
 
@@ -104,6 +115,8 @@ def gradient_norms(
     >>> gradient_norms(lambda w, x: w @ x, jnp.ones(2), jnp.array([[3.0, 4.0], [0.0, 1.0]])).tolist()
     [5.0, 1.0]
     """
+    require_held("data", data, differences=True)
+    require_held("params", params)
     data, n = jax.tree.map(jnp.asarray, data), count_rows(data)
     if not jax.tree.leaves(params):
         raise ValueError("params has no leaves, so there is nothing to differentiate with respect to.")
@@ -111,8 +124,9 @@ def gradient_norms(
     def norm(example: Any) -> jax.Array:
         leaves = jax.tree.leaves(jax.grad(loss)(params, example))
         # The square of a float16 overflows from 256.
-        wide = (leaf.astype(jnp.promote_types(leaf.dtype, jnp.float32)) for leaf in leaves)
-        return jnp.sqrt(sum(jnp.sum(jnp.abs(leaf) ** 2) for leaf in wide))
+        wide = [leaf.astype(jnp.promote_types(leaf.dtype, jnp.float32)) for leaf in leaves]
+        unit = unit_of(jnp.stack([jnp.abs(leaf).max(initial=0) for leaf in wide]))
+        return unit * jnp.sqrt(sum(jnp.sum(jnp.abs(leaf / unit) ** 2) for leaf in wide))
 
     return jax.lax.map(norm, data, batch_size=min(n, as_count("batch_size", batch_size, least=1)))
 
@@ -135,6 +149,7 @@ def confusion_matrix(labels: ArrayLike, guesses: ArrayLike, count: int) -> jax.A
             raise ValueError(
                 f"With {count} classes, {name} run from 0 to {count - 1}, but one is {outside[0]}."
             )
+    rows, columns = jnp.asarray(rows), jnp.asarray(columns)
     valid = jnp.all((jnp.minimum(rows, columns) >= 0) & (jnp.maximum(rows, columns) < count))
     return jnp.where(valid, jnp.zeros((count, count), int).at[rows, columns].add(1), -1)
 
@@ -159,8 +174,8 @@ def accuracy_interval(right: int, total: int, confidence: float = 0.95) -> tuple
     return 0.0 if right == 0 else low, 1.0 if right == total else high
 
 
-def _as_integers(name: str, values: ArrayLike) -> jax.Array:
-    array = jnp.asarray(values)
+def _as_integers(name: str, values: ArrayLike) -> Any:
+    array = on_host(values)
     if array.ndim != 1:
         raise ValueError(
             f"Expected {name} of shape (n,), got {array.shape}. For scores or one-hot rows, pass .argmax(-1)."

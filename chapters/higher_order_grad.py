@@ -1,5 +1,6 @@
 """Derivatives of any order, and two things to build from them: Taylor polynomials and Newton's method."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -8,8 +9,11 @@ import jax.numpy as jnp
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import as_count  # noqa: TID251
-from ._taylor import taylor_derivatives  # noqa: TID251
+from ._arguments import as_count, is_traced  # noqa: TID251
+from ._derivatives import MOST_ORDER, exactly_if_possible, in_own_precision, scalar_value  # noqa: TID251
+from ._newton import newton_step  # noqa: TID251
+from ._precision import ADVICE, holds_each, is_staging, on_host, to_jax  # noqa: TID251
+from ._traced import Program, compiled, in_float64, trace  # noqa: TID251
 
 __all__ = ["derivatives", "newton_minimise", "taylor_polynomial"]
 
@@ -19,11 +23,14 @@ Function = Callable[[jax.Array], Any]
 def derivatives(f: Function, x: ArrayLike, order: int) -> jax.Array:
     """[f(x), f′(x), …] for a function of one number: order + 1 values, as nested `jax.grad` gives them.
 
+    Outside `jit`, `vmap` and `grad` it works in float64, and the result is a NumPy float64 array if JAX's
+    floats cannot hold it. A derivative that is lost in rounding even so is a ValueError.
+
     From order 4 it uses Taylor mode, whose cost grows only as the square of the order, if f is made of
-    arithmetic, integer powers, square roots, `exp`, `log`, the usual trigonometric and hyperbolic functions,
-    sums and matrix products. Anything else, such as a float power, `where` or a custom rule, is nested, and
-    each order costs two or three times the one before: put that under `jit`, with `f` and `order` static.
-    Under `jit`, Taylor mode may give NaN for an infinite derivative, such as that of `sqrt` at 0.
+    arithmetic, powers, square roots, `exp`, `log`, the usual trigonometric and hyperbolic functions,
+    sums and matrix products. Anything else, such as `where` or a custom rule, is nested, and each order
+    costs two or three times the one before. An order above 200, or too costly to nest, is a ValueError.
+    Under `jit`, Taylor mode gives NaN for a derivative that rounding has spoilt, and may for an infinite one.
 
     For many points, use `vmap`. Write whole powers as integers: at 0, the third derivative of `x**2.0`
     is NaN, and that of `x**2` is 0.
@@ -31,19 +38,23 @@ def derivatives(f: Function, x: ArrayLike, order: int) -> jax.Array:
     >>> derivatives(lambda x: 3 * x**3 - 2 * x**2 + x - 1, 2, 3).tolist()
     [17.0, 29.0, 32.0, 18.0]
     """
-    order, point = as_count("order", order), _as_floats(x)
+    values = _derivatives(f, x, order)
+    if not isinstance(values, np.ndarray):
+        return values
+    dtype = jnp.result_type(_dtype_of(x), float)
+    is_flat = np.abs(values[1:]).max(initial=0) < float(jnp.finfo(dtype).tiny) * abs(values[0])
+    holds = holds_each(values[:1] if is_flat else values, dtype)
+    return jnp.asarray(values.astype(dtype)) if holds else values  # type: ignore[return-value]
+
+
+def _derivatives(f: Function, x: ArrayLike, order: int) -> Any:
+    order, point = as_count("order", order), on_host(x)
     if point.ndim != 0:
         raise ValueError(f"Expected one number to differentiate at, got shape {point.shape}. Use jax.vmap.")
-    fast = taylor_derivatives(f, point, order) if order >= 4 else None  # Below that, nesting is the smaller.
-    # At a singular point the two differ in which values are NaN, so nest there too, where that can be seen.
-    if fast is not None and (isinstance(fast, jax.core.Tracer) or np.isfinite(fast).all()):
-        return fast
-    # Nesting jvp would be cheaper, but it fails on custom_vjp.
-    values = [_scalar_value(f, point)]
-    for _ in range(order):
-        f = jax.grad(f)
-        values.append(f(point))
-    return jnp.stack(values)
+    if order > MOST_ORDER:
+        raise ValueError(f"order must be at most {MOST_ORDER}, got {order}.")
+    values = exactly_if_possible(f, float(point), order) if _can_widen(point) else None
+    return in_own_precision(f, to_jax("x", x, floats=True), order) if values is None else values
 
 
 def taylor_polynomial(f: Function, centre: ArrayLike, order: int) -> Callable[[ArrayLike], jax.Array]:
@@ -54,16 +65,28 @@ def taylor_polynomial(f: Function, centre: ArrayLike, order: int) -> Callable[[A
     >>> taylor_polynomial(jnp.exp, 0, 2)([0, 1, 2]).tolist()
     [1.0, 2.5, 5.0]
     """
-    values, origin = derivatives(f, centre, order), _as_floats(centre)
+    values, origin = _derivatives(f, centre, order), on_host(centre)
 
     def polynomial(x: ArrayLike) -> jax.Array:
-        offset = _as_floats(x) - origin
-        total = values[-1] * jnp.ones_like(offset)
-        for k in range(len(values) - 1, 0, -1):  # Horner's rule, which builds up the factorials as it goes.
-            total = values[k - 1] + total * offset / k
-        return total
+        points = on_host(x)
+        dtype = jnp.result_type(_dtype_of(x), _dtype_of(centre), float)
+        if isinstance(values, np.ndarray) and not is_traced(points):
+            wide = np.asarray(points, np.promote_types(points.dtype, np.float64))
+            return to_jax("the polynomial", _horner(values, wide - float(origin))).astype(dtype)
+        if isinstance(values, np.ndarray) and not holds_each(values, dtype):
+            raise ValueError(f"The derivatives are too large or too small for {dtype}. {ADVICE}")
+        offset = to_jax("x", x, floats=True, differences=True) - to_jax("centre", centre, floats=True)
+        return _horner(jnp.asarray(values, dtype), offset)
 
     return polynomial
+
+
+def _horner(values: Any, offset: Any) -> Any:
+    """Horner's rule, which builds up the factorials as it goes."""
+    total = values[-1] * offset**0
+    for k in range(len(values) - 1, 0, -1):
+        total = values[k - 1] + total * offset / k
+    return total
 
 
 def newton_minimise(f: Function, start: ArrayLike, steps: int = 30) -> jax.Array:
@@ -74,44 +97,47 @@ def newton_minimise(f: Function, start: ArrayLike, steps: int = 30) -> jax.Array
     where the gradient is zero, so check the gradient and the Hessian at the result. A NaN derivative
     on the way makes the result NaN. Each step builds the n × n Hessian.
 
+    The parameters may have any scales. Outside `jit`, `vmap` and `grad` it works in float64, and the result
+    is a NumPy float64 array if JAX's floats cannot hold it closely enough.
+
     >>> def valley(p):
     ...     return (1 - p[0]) ** 2 + 100 * (p[1] - p[0] ** 2) ** 2
     >>> [round(value, 3) for value in newton_minimise(valley, [-1.2, 1.0]).tolist()]
     [1.0, 1.0]
     """
-    steps, point = as_count("steps", steps), _as_floats(start)
+    steps, point = as_count("steps", steps), on_host(start)
     if point.ndim != 1 or point.size == 0:
         raise ValueError(f"Expected a vector (n,) to start from, with n ≥ 1, got shape {point.shape}.")
-    _scalar_value(f, point)
+    dtype = jnp.result_type(_dtype_of(start), float)
+
+    def minimise(x: jax.Array) -> jax.Array:
+        scalar_value(f, x)
+        return jax.lax.fori_loop(0, steps, lambda _, x: newton_step(f, x), x)
+
+    def minimise_and_round(x: jax.Array) -> tuple[jax.Array, jax.Array]:
+        found = minimise(x)
+        lowest, rounded = f(found), f(jax.lax.reduce_precision(found, 8, 23))
+        return found, rounded - lowest > 1e-3 * jnp.abs(lowest) + 1e-9 * (f(x) - lowest)
+
     with jax.default_matmul_precision("highest"):  # A GPU's default precision is below float32's.
-        return jax.lax.fori_loop(0, steps, lambda _, x: _newton_step(f, x), point)
+        if _can_widen(point):
+            # A function with a loop that starts from a float32 array cannot run in float64.
+            with in_float64(), contextlib.suppress(TypeError, ValueError):
+                wide = jnp.asarray(np.array(point, np.float64))
+                program, constants = trace(minimise_and_round, wide)
+                if not is_traced(constants):
+                    found, needs_digits = map(np.array, compiled(Program.__call__, program)(constants, wide))
+                    keep = (needs_digits and dtype != np.float64) or np.abs(found).max() > jnp.finfo(
+                        dtype
+                    ).max
+                    return found if keep else jnp.asarray(found.astype(dtype))  # type: ignore[return-value]
+        return minimise(to_jax("start", start, floats=True))
 
 
-def _newton_step(f: Function, x: jax.Array) -> jax.Array:
-    limits = jnp.finfo(x.dtype)
-    value, gradient = jax.value_and_grad(f)(x)
-    # The minimum does not depend on this matrix, and eigh has no derivative where eigenvalues are equal.
-    curvatures, axes = jnp.linalg.eigh(jax.lax.stop_gradient(jax.hessian(f)(x)))
-    # Where f is flat or straight, a floor on the curvature keeps the step finite.
-    scale = jnp.maximum(jnp.abs(curvatures).max(), jnp.abs(gradient).max() / (1 + jnp.abs(x).max()))
-    floor = jax.lax.stop_gradient(limits.eps * scale + limits.tiny)
-    step = -axes @ (axes.T @ gradient / jnp.maximum(jnp.abs(curvatures), floor))
-
-    def too_long(fraction: jax.Array) -> jax.Array:
-        # Close to the minimum the fall in f is lost in rounding, though the step is still good.
-        allowed = value + 1e-4 * fraction * (gradient @ step) + 4 * limits.eps * jnp.abs(value)
-        return ~(f(x + fraction * step) <= allowed) & (fraction > limits.eps**2)
-
-    return x + step * jax.lax.while_loop(too_long, lambda fraction: fraction / 2, jnp.ones((), x.dtype))
+def _can_widen(point: Any) -> bool:
+    return not (is_traced(point) or is_staging() or jnp.iscomplexobj(point))
 
 
-def _as_floats(x: ArrayLike) -> jax.Array:
-    array = jnp.asarray(x)
-    return array if jnp.issubdtype(array.dtype, jnp.inexact) else array.astype(float)
-
-
-def _scalar_value(f: Function, x: jax.Array) -> jax.Array:
-    value = jnp.asarray(f(x))
-    if value.ndim != 0:
-        raise ValueError(f"f must return one number, got shape {value.shape}. Sum it, or pick one entry.")
-    return value
+def _dtype_of(value: Any) -> Any:
+    """What JAX would take a value's type to be. A Python number's is weak."""
+    return float if type(value) in (int, float) else jax.dtypes.canonicalize_dtype(on_host(value).dtype)

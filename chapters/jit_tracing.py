@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arguments import as_count, is_traced  # noqa: TID251
+from ._precision import to_jax  # noqa: TID251
 
 __all__ = ["bucket_size", "fused_kernels", "pad_to_bucket"]
 
@@ -43,7 +44,7 @@ def pad_to_bucket(array: ArrayLike, *, axis: int = 0, smallest: int = 1, fill: A
     ([3, 1, 4, -1], [True, True, True, False])
     """
     library: Any = jnp if is_traced((array, fill)) else np
-    values = library.asarray(array)
+    values = to_jax("array", array) if library is jnp else np.asarray(array)
     if not -values.ndim <= axis < values.ndim:
         raise ValueError(f"Cannot pad axis {axis} of an array of shape {values.shape}.")
     if np.ndim(fill) != 0:

@@ -1,5 +1,7 @@
 """Find your way around JAX: a map of a package, a table of removed names, and parts of a digit reader."""
 
+from functools import partial
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -8,8 +10,10 @@ from numpy.typing import ArrayLike
 
 from jaxbook.removed_names import Removal, find_replacement, removed_names
 
-from ._arguments import as_count, as_real  # noqa: TID251
+from ._arguments import as_count  # noqa: TID251
 from ._packages import map_package  # noqa: TID251
+from ._precision import as_real, as_real_on_host, exactly, on_host, unit_of  # noqa: TID251
+from ._sums import summation  # noqa: TID251
 
 __all__ = [
     "Removal",
@@ -32,13 +36,18 @@ def cross_entropy(logits: ArrayLike, labels: ArrayLike) -> jax.Array:
     >>> [round(loss, 3) for loss in cross_entropy([[0.0, 0.0], [1000.0, 0.0]], [0, 1]).tolist()]
     [0.693, 1000.0]
     """
-    scores = as_real("logits", logits)
-    if scores.ndim == 0 or scores.shape[-1] == 0 or jnp.asarray(labels).shape != scores.shape[:-1]:
+    scores = as_real_on_host("logits", logits)
+    if scores.ndim == 0 or scores.shape[-1] == 0 or on_host(labels).shape != scores.shape[:-1]:
         raise ValueError(
             "Expected logits (..., classes), with at least one class, and labels (...), got shapes "
-            f"{scores.shape} and {jnp.asarray(labels).shape}. For one-hot labels, pass labels.argmax(-1)."
+            f"{scores.shape} and {on_host(labels).shape}. For one-hot labels, pass labels.argmax(-1)."
         )
-    ids = _as_labels(labels, scores.shape[-1])
+    return exactly(
+        partial(_cross_entropy, _as_labels(labels, scores.shape[-1])), differences=True, logits=scores
+    )
+
+
+def _cross_entropy(ids: jax.Array, scores: jax.Array) -> jax.Array:
     # Multiplying by one_hot would turn a logit of −inf into NaN.
     chosen = jnp.take_along_axis(jax.nn.log_softmax(scores), ids[..., None], axis=-1, mode="clip")[..., 0]
     return chosen * jnp.where((ids >= 0) & (ids < scores.shape[-1]), -1.0, jnp.nan)
@@ -53,17 +62,21 @@ def class_means(values: ArrayLike, labels: ArrayLike, count: int) -> jax.Array:
     >>> class_means([[1, 2], [10, 20], [3, 4]], [0, 1, 0], 3).tolist()
     [[2.0, 3.0], [10.0, 20.0], [nan, nan]]
     """
-    rows = as_real("values", values)
-    if rows.ndim == 0 or jnp.asarray(labels).shape != rows.shape[:1]:
+    rows = as_real_on_host("values", values)
+    if rows.ndim == 0 or on_host(labels).shape != rows.shape[:1]:
         raise ValueError(
-            f"Expected values (n, ...) and labels (n,), got shapes {rows.shape} and "
-            f"{jnp.asarray(labels).shape}."
+            f"Expected values (n, ...) and labels (n,), got shapes {rows.shape} and {on_host(labels).shape}."
         )
     count = as_count("count", count, least=1)
-    ids = _as_labels(labels, count)
+    return exactly(partial(_class_means, count, _as_labels(labels, count)), values=rows)
+
+
+@partial(jax.jit, static_argnums=0)
+def _class_means(count: int, ids: jax.Array, rows: jax.Array) -> jax.Array:
     wide = rows.astype(jnp.promote_types(rows.dtype, jnp.float32))  # A float16 sum stalls at 2,048.
     sizes = jnp.bincount(ids, length=count).reshape(count, *[1] * (rows.ndim - 1))
-    means = jax.ops.segment_sum(wide, ids, num_segments=count) / sizes
+    unit = jnp.where(unit_of(wide) > 2.0**64, 2.0**32, 1)  # So that no sum overflows.
+    means = summation(ids, count)(wide / unit) / sizes * unit
     return jnp.where(jnp.all((ids >= 0) & (ids < count)), means, jnp.nan).astype(rows.dtype)
 
 
@@ -86,7 +99,7 @@ def shift_image(image: ArrayLike, offset: ArrayLike) -> jax.Array:
 
 
 def _as_labels(labels: ArrayLike, count: int) -> jax.Array:
-    ids = jnp.asarray(labels)
+    ids = on_host(labels)
     if not jnp.issubdtype(ids.dtype, jnp.integer):
         raise TypeError(f"labels must be integers, got {ids.dtype}. Convert them with .astype(int).")
     try:
@@ -96,4 +109,4 @@ def _as_labels(labels: ArrayLike, count: int) -> jax.Array:
     outside = known[(known < 0) | (known >= count)]
     if outside.size:
         raise ValueError(f"With {count} classes, labels run from 0 to {count - 1}, but one is {outside[0]}.")
-    return ids.astype(int)  # A narrow type might not hold `count`.
+    return jnp.asarray(known.astype(np.int32))  # A narrow type might not hold `count`.

@@ -2,7 +2,11 @@
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from numpy.typing import ArrayLike
+
+from ._precision import exactly, is_wide, on_host, require_no_overflow, to_jax  # noqa: TID251
+from ._sums import summation  # noqa: TID251
 
 __all__ = ["deposit", "diffuse"]
 
@@ -16,7 +20,12 @@ def deposit(grid: ArrayLike, rows: ArrayLike, columns: ArrayLike, amounts: Array
     >>> deposit([[0, 0], [0, 0]], [0, 0, 1, -1, 2], [1, 1, 0, 0, 0], 0.5).tolist()
     [[0.0, 1.0], [0.5, 0.0]]
     """
-    grid, rows, columns, amounts = (jnp.asarray(array) for array in (grid, rows, columns, amounts))
+    floats = any(jnp.issubdtype(on_host(each).dtype, jnp.inexact) for each in (grid, amounts))
+    grid, amounts = (
+        to_jax(name, each, floats=floats and is_wide(on_host(each)))
+        for name, each in (("grid", grid), ("amounts", amounts))
+    )
+    rows, columns = _as_positions(rows), _as_positions(columns)
     if grid.ndim != 2:
         raise ValueError(f"Expected a grid of shape (h, w), got {grid.shape}. For a batch, use jax.vmap.")
     for name, positions in (("rows", rows), ("columns", columns)):
@@ -33,8 +42,28 @@ def deposit(grid: ArrayLike, rows: ArrayLike, columns: ArrayLike, amounts: Array
             f"got shapes {rows.shape}, {columns.shape} and {amounts.shape}."
         ) from None
     dtype = jnp.result_type(grid, amounts)
-    cells = grid.astype(dtype).at[rows.astype(int), columns.astype(int)]
-    return cells.add(amounts.astype(dtype), mode="drop", wrap_negative_indices=False)
+    return require_no_overflow(
+        _deposit(grid.astype(dtype), rows, columns, amounts.astype(dtype)),
+        lambda: _deposit(grid.astype(float), rows, columns, amounts.astype(float)),
+    )
+
+
+def _as_positions(positions: ArrayLike) -> jax.Array:
+    array = on_host(positions)
+    if is_wide(array) and array.dtype.kind in "iu":  # Wrapping round could bring a miss onto the grid.
+        array = np.where((array >= 0) & (array < 2**31), array.astype(np.int32), -1)
+    return jnp.asarray(array)
+
+
+@jax.jit
+def _deposit(grid: jax.Array, rows: jax.Array, columns: jax.Array, amounts: jax.Array) -> jax.Array:
+    rows, columns, (height, width) = rows.astype(int).ravel(), columns.astype(int).ravel(), grid.shape
+    inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+    add = summation(jnp.where(inside, rows * width + columns, -1), grid.size)
+    working = (
+        jnp.promote_types(grid.dtype, jnp.float32) if jnp.issubdtype(grid.dtype, jnp.floating) else grid.dtype
+    )
+    return (grid + add(amounts.astype(working).ravel()).reshape(grid.shape)).astype(grid.dtype)
 
 
 def diffuse(grid: ArrayLike, rate: ArrayLike) -> jax.Array:
@@ -46,12 +75,16 @@ def diffuse(grid: ArrayLike, rate: ArrayLike) -> jax.Array:
     >>> diffuse([0, 0, 8, 0], 0.25).tolist()
     [0.0, 2.0, 4.0, 2.0]
     """
-    grid, rate = jnp.asarray(grid), jnp.asarray(rate)
-    if grid.ndim == 0 or rate.ndim != 0:
+    shapes = on_host(grid).shape, on_host(rate).shape
+    if not shapes[0] or shapes[1]:
         raise ValueError(
-            f"Expected a grid with at least one axis and a single rate, got shapes {grid.shape} and "
-            f"{rate.shape}. For several rates, use jax.vmap."
+            f"Expected a grid with at least one axis and a single rate, got shapes {shapes[0]} and "
+            f"{shapes[1]}. For several rates, use jax.vmap."
         )
+    return exactly(_diffuse, grid=grid, rate=rate)
+
+
+def _diffuse(grid: jax.Array, rate: jax.Array) -> jax.Array:
     grid = grid.astype(jnp.result_type(grid, rate, float))  # Unsigned differences would wrap round.
     for axis in range(grid.ndim):
         lines = jnp.moveaxis(grid, axis, 0)

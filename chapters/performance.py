@@ -6,7 +6,6 @@ from types import ModuleType
 from typing import Any
 
 import jax
-import jax.numpy as jnp
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -17,43 +16,18 @@ from .vmap import batched_convolve  # noqa: TID251
 
 __all__ = ["fast_convolve", "import_numba", "race"]
 
-_BLOCK = 16  # Taps in one fused pass. On a CPU, 8 ran at a fifth of the speed, and 32 was no faster.
-
 
 def fast_convolve(inputs: ArrayLike, weights: ArrayLike) -> jax.Array:
-    """`batched_convolve`, jitted and tuned: (b, n) and (b, k) give (b, n − k + 1).
+    """`batched_convolve`, under the name that chapter 11 races it by: (b, n) and (b, k) give (b, n − k + 1).
 
-    It adds up shifted copies of the signals, which the compiler fuses into one pass over memory. A long
-    kernel takes a pass for each 16 taps, in a compiled loop, so the program does not grow with it. The
-    work still does: beyond a few hundred taps an FFT is faster, though it spreads one NaN over a whole row.
+    For up to 32 taps it adds up shifted copies of the signals, which the compiler fuses into one pass over
+    memory. A longer kernel goes by matrix products, in a compiled loop, so the program does not grow with it.
+    The work still does: for thousands of taps an FFT is faster, though it spreads one NaN over a whole row.
 
     >>> fast_convolve([[0, 1, 2, 3], [4, 5, 6, 7]], [[1, 1], [1, -1]]).tolist()
     [[1.0, 3.0, 5.0], [-1.0, -1.0, -1.0]]
     """
-    return _convolve(*(x if isinstance(x, jax.Array) else jnp.asarray(x) for x in (inputs, weights)))
-
-
-@jax.jit
-def _convolve(signals: jax.Array, kernels: jax.Array) -> jax.Array:
-    # Its checks and its dtype, but none of its work.
-    result = jax.eval_shape(batched_convolve, signals, kernels)
-    working = jnp.promote_types(result.dtype, jnp.float32)  # A long sum in half precision would stall.
-    signals, kernels = signals.astype(working), kernels.astype(working)
-    taps, length = kernels.shape[1], result.shape[1]
-
-    def block(start: Any, size: int) -> jax.Array:
-        window = jax.lax.dynamic_slice_in_dim(signals, start, length + size - 1, axis=1)
-        weights = jax.lax.dynamic_slice_in_dim(kernels, start, size, axis=1)
-        first, *rest = (window[:, tap : tap + length] * weights[:, tap, None] for tap in range(size))
-        return sum(rest, first)
-
-    loops = max(0, taps // _BLOCK - 1)
-    total = block(loops * _BLOCK, taps - loops * _BLOCK)
-    if loops:
-        # Without `checkpoint`, `grad` would keep a copy of the signals for every tap.
-        step = jax.checkpoint(lambda i, total: total + block(i * _BLOCK, _BLOCK))
-        total = jax.lax.fori_loop(0, loops, step, total)
-    return total.astype(result.dtype)
+    return batched_convolve(inputs, weights)
 
 
 def race(

@@ -7,6 +7,7 @@ import jax
 import jax.numpy as jnp
 
 from ._arguments import as_count  # noqa: TID251
+from ._precision import unit_of  # noqa: TID251
 
 __all__ = ["Estimate", "monte_carlo", "split_like"]
 
@@ -32,8 +33,7 @@ def monte_carlo(
     Only `batch_size` trials are held at once, under `grad` too. Trial i gets `fold_in(key, i)`, so
     `batch_size` changes only the rounding, and a larger `n` extends a smaller one. Do not use `key`
     again. Under `jit`, `n` and `batch_size` are static. Outside `jit`, every call compiles its loop
-    afresh. The squared deviations are summed in JAX's default float type, so in float32 a spread
-    beyond about 10¹⁹ / √n gives an infinite standard error.
+    afresh.
 
     >>> chance = monte_carlo(lambda key: jax.random.uniform(key) < 0.25, jax.random.key(0), 30_000)
     >>> print(f"{chance.mean:.2f} ± {chance.standard_error:.4f}")
@@ -58,12 +58,14 @@ def monte_carlo(
         trials = done + jnp.minimum(jnp.arange(size), count - 1)
         results = jax.vmap(lambda trial: simulate(jax.random.fold_in(key, trial)))(trials)
         pairs = zip(moments, jax.tree.leaves(results), strict=True)
-        return [_merge(mean, squares, done, batch, count) for (mean, squares), batch in pairs], None
+        return [_merge(each, done, batch, count) for each, batch in pairs], None
 
     zeros = [jnp.zeros(leaf.shape, jnp.result_type(float)) for leaf in outline]
-    moments, _ = jax.lax.scan(add_batch, [(zero, zero) for zero in zeros], jnp.arange(0, n, size))
-    means = [mean for mean, _ in moments]
-    errors = [_root(squares / (n - 1) / n) for _, squares in moments]
+    moments, _ = jax.lax.scan(
+        add_batch, [_Moments(zero, zero, zero, zero, zero + 1) for zero in zeros], jnp.arange(0, n, size)
+    )
+    means = [each.unit * each.mean for each in moments]
+    errors = [each.unit * _root(each.squares / (n - 1) / n) for each in moments]
     return Estimate(jax.tree.unflatten(structure, means), jax.tree.unflatten(structure, errors))
 
 
@@ -83,21 +85,47 @@ def split_like(key: jax.Array, tree: Any) -> Any:
     return jax.tree.unflatten(structure, list(jax.random.split(key, len(leaves))))
 
 
-def _merge(
-    mean: jax.Array, squares: jax.Array, done: jax.Array, batch: jax.Array, count: jax.Array
-) -> tuple[jax.Array, jax.Array]:
-    """The mean and summed squared deviations of `done` trials, joined with the first `count` of `batch`.
+class _Moments(NamedTuple):
+    """A mean and summed squared deviations, in `unit`s, each with what rounding has left out of it."""
+
+    mean: jax.Array
+    mean_rest: jax.Array
+    squares: jax.Array
+    squares_rest: jax.Array
+    unit: jax.Array
+
+
+def _merge(moments: _Moments, done: jax.Array, batch: jax.Array, count: jax.Array) -> _Moments:
+    """The moments of `done` trials, joined with the first `count` of `batch`.
 
     Summing raw squares instead would lose a small spread around a large mean.
     """
-    real = (jnp.arange(len(batch)) < count).reshape(-1, *[1] * mean.ndim)
-    batch, done, count = (x.astype(mean.dtype) for x in (batch, done, count))
+    real = (jnp.arange(len(batch)) < count).reshape(-1, *[1] * moments.mean.ndim)
+    batch, done, count = (x.astype(moments.mean.dtype) for x in (batch, done, count))
+    # In this unit nothing is above 1, and a spread that the dtype can show has a square that it can hold.
+    unit = jnp.where((batch != 0).any(axis=0), unit_of(batch, axis=0), moments.unit)
+    only_zeros = (moments.mean == 0) & (moments.squares == 0)
+    unit = jnp.where(only_zeros, unit, jnp.maximum(unit, moments.unit))
+    batch, shrink = batch / unit, jnp.where(only_zeros, 1, moments.unit / unit)
+    mean = moments.mean * shrink
     batch_mean = jnp.where(real, batch, 0).sum(axis=0) / count
     batch_squares = jnp.sum(jnp.where(real, batch - batch_mean, 0) ** 2, axis=0)
     shift, weight = batch_mean - mean, count / (done + count)
     # An infinite mean would otherwise be subtracted from itself, and become NaN.
-    merged = jnp.where(jnp.isinf(mean), mean + batch_mean, mean + shift * weight)
-    return merged, squares + batch_squares + shift * done * weight * shift
+    move = jnp.where(jnp.isinf(mean), batch_mean, shift * weight)
+    more = batch_squares + shift * done * weight * shift
+    return _Moments(
+        *_add(mean, moments.mean_rest * shrink, move),
+        *_add(moments.squares * shrink**2, moments.squares_rest * shrink**2, more),
+        unit,
+    )
+
+
+def _add(total: jax.Array, rest: jax.Array, term: jax.Array) -> tuple[jax.Array, jax.Array]:
+    """Kahan's sum. Without it, the small terms from many small batches would be rounded away."""
+    term = term + rest
+    after = total + term
+    return after, jax.lax.stop_gradient(jnp.where(jnp.isfinite(after), term - (after - total), 0))
 
 
 def _root(x: jax.Array) -> jax.Array:

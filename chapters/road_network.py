@@ -15,8 +15,10 @@ import numpy as np
 from jax.experimental.sparse import BCOO
 from numpy.typing import ArrayLike
 
-from ._arguments import as_count, as_real, is_traced  # noqa: TID251
+from ._arguments import as_count, is_traced  # noqa: TID251
+from ._precision import ADVICE, as_real, is_wide, on_host, unit_of  # noqa: TID251
 from ._resistance import solve_resistance  # noqa: TID251
+from ._sums import summation  # noqa: TID251
 
 __all__ = ["effective_resistance", "laplacian", "pagerank"]
 
@@ -55,8 +57,12 @@ def pagerank(
     >>> [round(rank, 3) for rank in pagerank([[0, 1], [1, 2]], 3, damping=0.5).tolist()]
     [0.278, 0.444, 0.278]
     """
-    n = as_count("n", n, least=1)
+    n, vanishing = as_count("n", n, least=1), _vanishing(weights)
     edges, weights, valid = _graph(edges, n, weights)
+    if vanishing.any() and not is_traced((edges, weights)):
+        leaving = np.asarray(edges)[:, : 1 if directed else 2]
+        if np.setdiff1d(leaving[vanishing], leaving[np.asarray(weights) > 1e-30]).size:
+            raise ValueError(f"All the weights at some node are too small for {weights.dtype}. {ADVICE}")
     if not 0 <= (damping := _as_setting("damping", damping)) < 1:
         raise ValueError(f"damping must be at least 0 and less than 1, got {damping}.")
     restart, valid_restart = _amounts("restart", restart, n, "node")
@@ -91,7 +97,7 @@ def effective_resistance(
     >>> float(effective_resistance(square, 4, 0, 1, [0, 1, 0, 1]))
     inf
     """
-    n = as_count("n", n, least=1)
+    n, vanishing = as_count("n", n, least=1), _vanishing(weights)
     edges, weights, valid = _graph(edges, n, weights)
     ends = []
     for name, node in (("source", source), ("target", target)):
@@ -108,7 +114,10 @@ def effective_resistance(
         raise ValueError(f"tol must be between 0 and 1, got {tol}.")
     max_steps = 10 * n + 100 if max_steps is None else as_count("max_steps", max_steps, least=1)
 
-    result = solve_resistance(n, tol, max_steps, edges, jnp.stack(ends), weights, valid)
+    unit = unit_of(weights)
+    result = solve_resistance(n, tol, max_steps, edges, jnp.stack(ends), weights / unit, valid) / unit
+    if not is_traced(result) and np.isinf(result) and vanishing.any():
+        raise ValueError(f"Some weights are too small for {weights.dtype}, and no path is left. {ADVICE}")
     if not is_traced(result) and np.isnan(result):
         raise RuntimeError(
             f"The solve did not reach tol = {tol:g} in {weights.dtype}, with max_steps = {max_steps:,}. "
@@ -121,7 +130,7 @@ def effective_resistance(
 def _laplacian(edges: jax.Array, weights: jax.Array, valid: jax.Array, n: int) -> BCOO:
     a, b = edges.T
     weights = jnp.where(a == b, 0, weights)
-    totals = jnp.zeros(n, weights.dtype).at[a].add(weights).at[b].add(weights)
+    totals = summation(edges.ravel(), n)(weights.repeat(2))
     diagonal = jnp.arange(n, dtype=edges.dtype)[:, None].repeat(2, axis=1)
     data = jnp.concatenate([totals, -weights, -weights]) * jnp.where(valid, 1, jnp.nan)
     return BCOO((data, jnp.concatenate([diagonal, edges, edges[:, ::-1]])), shape=(n, n))
@@ -134,10 +143,11 @@ def _pagerank(
     if not directed:  # A loop is the same edge in both directions, so it is not doubled.
         weights = jnp.concatenate([weights, jnp.where(edges[:, 0] == edges[:, 1], 0, weights)])
         edges = jnp.concatenate([edges, edges[:, ::-1]])
+    restart, weights = restart / unit_of(restart), weights / jnp.where(unit_of(weights) > 2.0**64, 2.0**32, 1)
     restart = (restart / restart.sum()).astype(jnp.result_type(restart, weights))
     tails, heads = edges.T
-    totals = jnp.zeros_like(restart).at[tails].add(weights)
-    chances = damping * weights / jnp.where(totals > 0, totals, 1)[tails]
+    totals, arriving = summation(tails, len(restart))(weights), summation(heads, len(restart))
+    chances = damping * (weights / jnp.where(totals > 0, totals, 1)[tails])
 
     # The error shrinks by `damping` or more at every step, whatever the graph.
     steps = math.ceil(math.log(jnp.finfo(restart.dtype).eps, damping)) if damping else 1
@@ -147,7 +157,7 @@ def _pagerank(
 
     # The visits between one jump and the next. As a linear solve, their gradient saves nothing for each step.
     visits = jax.lax.custom_linear_solve(
-        lambda x: x.at[heads].add(-chances * x[tails]), restart, iterate, iterate
+        lambda x: x - arriving(chances * x[tails]), restart, iterate, iterate
     )
     return jnp.asarray(visits / visits.sum() * jnp.where(valid, 1, jnp.nan))
 
@@ -193,6 +203,14 @@ def _amounts(name: str, amounts: ArrayLike, count: int, each: str) -> tuple[jax.
                 f"`{name}` must be finite and not negative, but {each} {bad[0]} has {given[bad[0]]}."
             )
     return array, valid.all()
+
+
+def _vanishing(weights: Any) -> np.ndarray:
+    """Which weights are not 0, but will be in JAX."""
+    given = on_host(weights)
+    if not is_wide(given) or given.dtype.kind != "f":
+        return np.zeros((), bool)
+    return (given > 0) & (given < np.finfo(np.float32).tiny)
 
 
 def _as_setting(name: str, value: float) -> float:

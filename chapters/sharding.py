@@ -13,6 +13,7 @@ from jax.sharding import Mesh, NamedSharding
 from jax.sharding import PartitionSpec as P
 
 from ._arguments import as_count, count_rows, is_traced  # noqa: TID251
+from ._precision import require_held  # noqa: TID251
 
 __all__ = ["mean_over_devices", "pick_devices", "shard_batch"]
 
@@ -57,6 +58,7 @@ def shard_batch(batch: Any, mesh: Mesh, axis: str = "batch") -> tuple[Any, jax.A
     if is_traced(batch):
         raise TypeError("shard_batch places data on devices, so call it outside jit, vmap and grad.")
     rows = count_rows(batch)
+    require_held("batch", batch, differences=True)
     order = np.arange(rows + -rows % _axis_size(mesh, axis))
 
     def pad(leaf: Any) -> Any:
@@ -86,6 +88,8 @@ def mean_over_devices(
     -6.0
     """
     rows, devices = count_rows(batch), _axis_size(mesh, axis)
+    require_held("batch", batch, differences=True)
+    require_held("params", params)
     shape, dtype = np.shape(mask), jnp.result_type(mask)
     if shape != (rows,) or dtype.kind != "b":
         raise ValueError(f"Expected a boolean mask of shape ({rows},), got {dtype} of shape {shape}.")

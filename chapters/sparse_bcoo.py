@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from ._arguments import is_traced  # noqa: TID251
 from ._packed_rows import PackedRows, pack  # noqa: TID251
+from ._precision import out_of_range, to_jax  # noqa: TID251
 
 __all__ = ["from_triples", "pack_rows", "padding_mask", "stored_bytes", "to_scipy"]
 
@@ -34,7 +35,7 @@ def from_triples(rows: ArrayLike, columns: ArrayLike, values: ArrayLike, shape: 
     if len(sizes) != 2 or not all(0 <= size < 2**31 for size in sizes):
         raise ValueError(f"Expected a shape (m, n) with both sizes from 0 to 2**31 - 1, got {sizes}.")
     i, j = _checked_indices("rows", rows, sizes[0]), _checked_indices("columns", columns, sizes[1])
-    data = jnp.asarray(values)
+    data = to_jax("values", values)
     if i.shape != j.shape or data.shape not in (i.shape, ()):
         raise ValueError(
             "Expected one row, one column and one value for each entry, "
@@ -86,7 +87,13 @@ def to_scipy(matrix: BCOO | BCSR) -> scipy.sparse.csr_array:
         data = data.astype(np.float32)
     indices = [np.asarray(coo.indices)[:, axis][real].astype(np.int64) for axis in (0, 1)]
     rows, columns = (np.where(i < 0, i + size, i) for i, size in zip(indices, coo.shape, strict=True))
-    copy = scipy.sparse.coo_array((data, (rows, columns)), shape=coo.shape).tocsr()  # This sums duplicates.
+    # This sums duplicates, which in the matrix's own dtype could drift or overflow.
+    wide = data.astype(
+        {"f": np.float64, "c": np.complex128, "i": np.int64, "u": np.uint64}.get(data.dtype.kind, data.dtype)
+    )
+    copy = scipy.sparse.coo_array((wide, (rows, columns)), shape=coo.shape).tocsr()
+    if not out_of_range(copy.data, data.dtype):
+        copy = copy.astype(data.dtype)
     copy.eliminate_zeros()
     return copy
 

@@ -1,8 +1,13 @@
 """Sliding dot products: for one signal, for a batch, and for every signal with every kernel."""
 
+from functools import partial
+from typing import Any
+
 import jax
-import jax.numpy as jnp
 from numpy.typing import ArrayLike
+
+from ._precision import exactly, on_host  # noqa: TID251
+from ._sliding import slide  # noqa: TID251
 
 __all__ = ["batched_convolve", "convolve", "convolve_all_pairs"]
 
@@ -12,22 +17,16 @@ def convolve(inputs: ArrayLike, weights: ArrayLike) -> jax.Array:
 
     As in neural networks, and unlike `np.convolve`, the kernel is not flipped.
 
-    >>> convolve(jnp.arange(5), [2.0, 3.0, 4.0]).tolist()
+    >>> convolve([0, 1, 2, 3, 4], [2.0, 3.0, 4.0]).tolist()
     [11.0, 20.0, 29.0]
     """
-    signal, kernel = jnp.asarray(inputs), jnp.asarray(weights)
+    signal, kernel = on_host(inputs), on_host(weights)
     if signal.ndim != 1 or kernel.ndim != 1:
         raise ValueError(
             f"Expected one signal (n,) and one kernel (k,), got shapes {signal.shape} and {kernel.shape}. "
             "For a batch, use batched_convolve."
         )
-    if not 1 <= len(kernel) <= len(signal):
-        raise ValueError(
-            f"The kernel has length {len(kernel)} and the signal {len(signal)}. "
-            "The kernel must not be empty or longer than the signal."
-        )
-    # jnp.correlate would conjugate a complex kernel. A GPU's default precision is below float32's.
-    return jnp.convolve(signal, kernel[::-1], mode="valid", precision="highest")
+    return _slide("one", signal, kernel)
 
 
 def batched_convolve(inputs: ArrayLike, weights: ArrayLike) -> jax.Array:
@@ -42,7 +41,7 @@ def batched_convolve(inputs: ArrayLike, weights: ArrayLike) -> jax.Array:
             f"Expected one kernel for each signal, got shapes {signals.shape} and {kernels.shape}. "
             "To try every kernel on every signal, use convolve_all_pairs."
         )
-    return jax.vmap(convolve)(signals, kernels)
+    return _slide("rows", signals, kernels)
 
 
 def convolve_all_pairs(inputs: ArrayLike, weights: ArrayLike) -> jax.Array:
@@ -51,12 +50,20 @@ def convolve_all_pairs(inputs: ArrayLike, weights: ArrayLike) -> jax.Array:
     >>> convolve_all_pairs([[0, 1, 2, 3]], [[1, 1], [1, -1]]).tolist()
     [[[1.0, 3.0, 5.0], [-1.0, -1.0, -1.0]]]
     """
-    over_kernels = jax.vmap(convolve, in_axes=(None, 0))
-    return jax.vmap(over_kernels, in_axes=(0, None))(*_as_rows(inputs, weights))
+    return _slide("pairs", *_as_rows(inputs, weights))
 
 
-def _as_rows(inputs: ArrayLike, weights: ArrayLike) -> tuple[jax.Array, jax.Array]:
-    signals, kernels = jnp.asarray(inputs), jnp.asarray(weights)
+def _slide(layout: str, signals: Any, kernels: Any) -> jax.Array:
+    if not 1 <= kernels.shape[-1] <= signals.shape[-1]:
+        raise ValueError(
+            f"The kernel has length {kernels.shape[-1]} and the signal {signals.shape[-1]}. "
+            "The kernel must not be empty or longer than the signal."
+        )
+    return exactly(partial(slide, layout), differences=True, inputs=signals, weights=kernels)
+
+
+def _as_rows(inputs: ArrayLike, weights: ArrayLike) -> tuple[Any, Any]:
+    signals, kernels = on_host(inputs), on_host(weights)
     if signals.ndim != 2 or kernels.ndim != 2:
         raise ValueError(
             "Expected signals and kernels as the rows of two matrices, "

@@ -17,15 +17,17 @@ import click
 import jax
 import jax.numpy as jnp
 import numpy as np
+import scipy.optimize
 import scipy.sparse
 from jax.experimental import checkify
 from jax.experimental.sparse import BCOO, BCSR
 
 from jaxbook import check, diagnose, exercises
+from jaxbook.chapters.curve_fitting import fit
 from jaxbook.chapters.higher_order_grad import derivatives
 from jaxbook.chapters.performance import fast_convolve, import_numba, race
 from jaxbook.chapters.sparse_bcoo import pack_rows
-from jaxbook.chapters.vmap import batched_convolve
+from jaxbook.chapters.vmap import batched_convolve, convolve, convolve_all_pairs
 from jaxbook.checking.snippets import define
 from jaxbook.devices import describe_devices
 from jaxbook.timing import format_seconds, measure, time_first_call
@@ -83,7 +85,7 @@ def numpy_convolve(signals: np.ndarray, kernels: np.ndarray) -> np.ndarray:
     return result
 
 
-def convolve() -> None:
+def convolution() -> None:
     rng = np.random.default_rng(0)
     on_host = [rng.standard_normal((1024, width), np.float32) for width in (4096, 9)]
     signals, kernels = map(jnp.array, on_host)
@@ -104,6 +106,47 @@ def convolve() -> None:
         "Compiling fast_convolve",
         {name: time_first_call(fast_convolve, signals, weights)[2] for name, weights in lengths.items()},
     )
+    for taps in (9, 64, 1000):
+        on_host = [rng.standard_normal(shape, np.float32) for shape in ((16, 62_500), (8, taps))]
+        one = on_host[0].ravel(), on_host[1][0]
+        entrants = {"convolve": partial(convolve, *map(jnp.array, one)), "NumPy": partial(np.correlate, *one)}
+        report(f"One signal of a million samples, {taps} taps", medians(entrants))
+        entrants = {
+            "convolve_all_pairs": partial(convolve_all_pairs, *map(jnp.array, on_host)),
+            "NumPy": partial(numpy_all_pairs, *on_host),
+        }
+        report(f"16 signals of 62,500 samples with each of 8 kernels, {taps} taps", medians(entrants))
+
+
+def numpy_all_pairs(signals: np.ndarray, kernels: np.ndarray) -> np.ndarray:
+    return np.array([[np.correlate(signal, kernel) for kernel in kernels] for signal in signals])
+
+
+def fitting() -> None:
+    def decay(params: Any, t: Any, xp: Any = jnp) -> Any:
+        return params[0] * xp.exp(-params[1] * t) + params[2]
+
+    def by_scipy(y: np.ndarray) -> np.ndarray:
+        return scipy.optimize.curve_fit(lambda t, *params: decay(params, t, np), t, y, start)[0]
+
+    rng, t, start = np.random.default_rng(0), np.linspace(0, 5, 50), [1.0, 1.0, 0.0]
+    truths = rng.uniform([1, 0.5, -1], [5, 2, 1], (10_000, 3))
+    ys = decay(truths.T[..., None], t, np) + 0.05 * rng.normal(size=(len(truths), len(t)))
+    jax.clear_caches()
+    first, *later = (time_first_call(fit, decay, t, y, start)[1] for y in ys[:11])
+    seconds = {"first": first, "later, median": statistics.median(later)}
+    report("One fit, outside jit", seconds | {"SciPy's curve_fit": measure(by_scipy, ys[0]).median})
+    for bits in (32, 64):
+        with jax.enable_x64(bits == 64):
+            batch = jax.jit(jax.vmap(lambda y: fit(decay, t, y, start).params))
+            entrants: dict[str, Callable[[], Any]] = {
+                "jit(vmap(fit))": partial(batch, jnp.array(ys.copy())),
+                "a loop over curve_fit": lambda: np.array([by_scipy(y) for y in ys]),
+            }
+            timings = race(entrants, rounds=1, budget=2.0)
+        report(
+            f"10,000 fits to 50 points, float{bits}", {name: each.median for name, each in timings.items()}
+        )
 
 
 def sparse() -> None:
@@ -205,7 +248,8 @@ def diagnosis() -> None:
 
 
 JOBS = {
-    "convolve": convolve,
+    "convolve": convolution,
+    "fit": fitting,
     "sparse": sparse,
     "derivatives": taylor,
     "checks": checks,

@@ -4,48 +4,44 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from jaxbook.chapters.performance import fast_convolve, import_numba, race
-from jaxbook.chapters.vmap import batched_convolve
 from jaxbook.checking import floats
 from jaxbook.programs import measure_jaxpr, scratch_bytes
+
+
+@jax.vmap
+def by_jax(signal, kernel):
+    return jnp.convolve(signal, kernel[::-1], "valid", precision="highest")
 
 
 def by_numpy(signals, kernels):
     return np.array([np.correlate(signal, kernel) for signal, kernel in zip(signals, kernels, strict=True)])
 
 
-@given(st.integers(1, 3), st.integers(1, 70), st.integers(0, 20), st.integers(0, 2**32 - 1))
-def test_fast_convolve_agrees_with_numpy(batch, taps, extra, seed):
-    rng = np.random.default_rng(seed)
-    signals, kernels = rng.normal(size=(batch, taps + extra)), rng.normal(size=(batch, taps))
-    np.testing.assert_allclose(fast_convolve(signals, kernels), by_numpy(signals, kernels), atol=1e-4)
-
-
-@pytest.mark.parametrize("taps", [31, 32, 33, 48])
-def test_every_tap_counts_once_at_the_edges_of_a_block(taps):
-    signals, kernels = np.arange(120).reshape(2, 60) % 7, np.arange(2 * taps).reshape(2, taps)
-    np.testing.assert_array_equal(fast_convolve(signals, kernels), by_numpy(signals, kernels))
+@pytest.mark.parametrize("taps", [1, 9, 70])
+def test_fast_convolve_agrees_with_numpy(taps):
+    rng = np.random.default_rng(0)
+    signals, kernels = rng.normal(size=(3, 90)), rng.normal(size=(3, taps))
+    np.testing.assert_allclose(fast_convolve(signals, kernels), by_numpy(signals, kernels), atol=1e-5)
 
 
 @pytest.mark.parametrize("dtype", ["int8", "bool", "bfloat16", "complex64"])
-def test_dtypes_are_those_of_batched_convolve(dtype):
+def test_dtypes_are_those_of_jax(dtype):
     signals, kernels = jnp.full((1, 4), 100).astype(dtype), jnp.full((1, 2), 4).astype(dtype)
-    actual, expected = fast_convolve(signals, kernels), batched_convolve(signals, kernels)
+    actual, expected = fast_convolve(signals, kernels), by_jax(signals, kernels)
     assert (actual.dtype, actual.tolist()) == (expected.dtype, expected.tolist())
 
 
 @pytest.mark.parametrize("taps", [3, 40])
-def test_gradients_and_batches_are_those_of_batched_convolve(taps):
+def test_gradients_and_batches_are_those_of_jax(taps):
     rng = np.random.default_rng(0)
     args = rng.normal(size=(2, 3, 50)), rng.normal(size=(2, 3, taps))
 
     def gradients(convolve):
         return jax.jit(jax.vmap(jax.grad(lambda *args: jnp.sin(convolve(*args)).sum(), (0, 1))))(*args)
 
-    for actual, expected in zip(gradients(fast_convolve), gradients(batched_convolve), strict=True):
+    for actual, expected in zip(gradients(fast_convolve), gradients(by_jax), strict=True):
         np.testing.assert_allclose(actual, expected, atol=1e-3)
 
 

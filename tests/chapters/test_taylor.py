@@ -1,15 +1,18 @@
 """`derivatives` at the orders where it may use Taylor mode, against nested grad and closed forms."""
 
 import math
+from fractions import Fraction
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from jax.scipy.special import erf
 
 from jaxbook.chapters import _taylor
-from jaxbook.chapters.higher_order_grad import derivatives
+from jaxbook.chapters.higher_order_grad import derivatives, taylor_polynomial
 from jaxbook.programs import measure_jaxpr, record_compilations
 
 
@@ -82,7 +85,7 @@ def test_values_are_those_of_nested_grad(name):
 
 def test_every_trusted_primitive_is_tested():
     met = {name for f in TRUSTED.values() for name in measure_jaxpr(f, 0.5).primitives}
-    assert met >= _taylor._TRUSTED | set(_taylor._FORMULAS)
+    assert met >= _taylor._TRUSTED
 
 
 @pytest.mark.parametrize("f", [jnp.sqrt, jnp.log, lambda x: 1 / x, lambda x: x**2.0])
@@ -147,3 +150,85 @@ def test_the_result_can_be_differentiated():
         return derivatives(lambda x: jnp.expm1(rate * x), x, 4)[4]
 
     np.testing.assert_allclose(jax.jit(jax.grad(fourth, (0, 1)))(2.0, 0.0), [32, 32], rtol=1e-5)
+
+
+def sinc(x):
+    return jnp.sin(x) / x
+
+
+def length(x):
+    return jnp.linalg.norm(jnp.array([3.0, 4.0]) * x)
+
+
+def sinc_series(x, order):
+    terms = {2 * n: Fraction((-1) ** n, math.factorial(2 * n + 1)) for n in range(40)}
+    return [
+        float(sum(c * math.perm(n, k) * Fraction(x) ** (n - k) for n, c in terms.items() if n >= k))
+        for k in range(order + 1)
+    ]
+
+
+@pytest.mark.parametrize("order", [2, 3, 4])
+def test_terms_that_cancel(order):
+    np.testing.assert_allclose(derivatives(length, 0.01, order), [0.05, 5, 0, 0, 0][: order + 1], atol=1e-6)
+    np.testing.assert_allclose(derivatives(sinc, 0.01, order), sinc_series(0.01, order), rtol=1e-5)
+
+
+@given(
+    st.sampled_from([1e-6, 1e-3, 0.03, 0.3, 2.0]), st.sampled_from([1e-9, 1.0, 1e9]), st.sampled_from([3, 8])
+)
+def test_cancellation_is_right_or_refused_in_any_units(x, unit, order):
+    try:
+        values = derivatives(lambda x: sinc(x / unit), x * unit, order)
+    except ValueError as error:
+        assert "large terms cancel" in str(error) and x < 1
+    else:
+        np.testing.assert_allclose(values * unit ** np.arange(order + 1.0), sinc_series(x, order), atol=1e-3)
+
+
+def test_cancellation_under_jit_is_right_or_nan():
+    values = jax.jit(lambda x: derivatives(sinc, x, 6))(0.01)
+    assert np.isnan(values[4:]).all()
+    np.testing.assert_allclose(values[:3], sinc_series(0.01, 2), rtol=1e-2)
+
+
+@given(st.integers(-21, 21), st.sampled_from([2, 6]))
+def test_logarithm_at_any_scale(power, order):
+    x = 3 * 10.0**power
+    expected = [math.log(x), *(-math.factorial(k - 1) / (-x) ** k for k in range(1, order + 1))]
+    np.testing.assert_allclose(derivatives(jnp.log, x, order), expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("branch", [lambda x: True, lambda x: x > 0], ids=["plain", "branching"])
+def test_a_timestamp_keeps_its_digits(branch):
+    def fading(t):
+        return jnp.exp(-(t - 1_700_000_000) / 10) if branch(t) else t
+
+    np.testing.assert_allclose(
+        derivatives(fading, 1_700_000_010, 2), np.array([1, -0.1, 0.01]) / np.e, rtol=1e-6
+    )
+    np.testing.assert_allclose(
+        taylor_polynomial(fading, 1_700_000_010, 2)(1_700_000_011), 0.905 / np.e, rtol=1e-6
+    )
+
+
+def test_float_powers_and_indexing_at_high_orders():
+    expected = [np.prod(2.5 - np.arange(k)) * 1.5 ** (2.5 - k) + 2**1.5 * np.log(2) ** k for k in range(21)]
+    values = derivatives(lambda x: jnp.stack([x**2.5, x, 2.0**x])[::2].sum(), 1.5, 20)
+    np.testing.assert_allclose(values, expected, rtol=1e-6)
+
+
+def test_high_orders_answer_from_a_program_that_does_not_grow():
+    np.testing.assert_allclose(derivatives(jnp.log, 0.01, 15)[15], math.factorial(14) * 1e30, rtol=1e-12)
+    np.testing.assert_allclose(derivatives(jnp.sin, 0.0, 200), np.resize([0, 1, 0, -1], 201), atol=1e-6)
+    sizes = {measure_jaxpr(lambda x, n=n: derivatives(TRUSTED["circular"], x, n), 0.5).size for n in (8, 40)}
+    assert len(sizes) == 1
+
+
+@pytest.mark.parametrize(
+    ("f", "order", "cause"),
+    [(jnp.log, 100, "overflows"), (jnp.sin, 10**9, "at most 200"), (jax.nn.softplus, 40, "is the most")],
+)
+def test_what_is_out_of_reach_is_refused(f, order, cause):
+    with pytest.raises(ValueError, match=cause):
+        derivatives(f, 0.01, order)

@@ -21,6 +21,15 @@ def test_all_three_agree_with_numpy(batch, taps, extra, seed):
     np.testing.assert_allclose(convolve_all_pairs(signals, kernels), table, atol=1e-5)
 
 
+@pytest.mark.parametrize("taps", [32, 33, 64, 65, 66, 200])
+@pytest.mark.parametrize("odd_one", [0.5, np.nan, np.inf])
+def test_long_kernels_count_each_tap_once_and_keep_nan_to_its_windows(taps, odd_one):
+    signals, kernels = np.float32(np.arange(800).reshape(2, 400) % 7), np.float32(np.arange(2 * taps) % 5 + 1)
+    signals[0, 300], kernels = odd_one, kernels.reshape(2, taps)
+    table = np.array([[np.correlate(signal, kernel) for kernel in kernels] for signal in signals])
+    np.testing.assert_array_equal(convolve_all_pairs(signals, kernels), table)
+
+
 def test_a_complex_kernel_is_not_conjugated():
     np.testing.assert_allclose(convolve([1, 2, 3], [1j, 1]), [2 + 1j, 3 + 2j])
 
@@ -31,7 +40,7 @@ def test_gradient_in_the_kernel_is_the_sum_of_the_windows():
 
 
 def test_a_long_kernel_makes_no_longer_a_program():
-    short, long = (measure_jaxpr(convolve, jnp.ones(5000), jnp.ones(taps)).size for taps in (3, 3000))
+    short, long = (measure_jaxpr(convolve, jnp.ones(5000), jnp.ones(taps)).size for taps in (40, 3000))
     assert long == short
 
 
