@@ -1,31 +1,27 @@
 """Read text as people's programs save it, and write files that are never seen half done."""
 
-import codecs
-import importlib.util
 import os
 import uuid
 from pathlib import Path
 
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-BOM = "\ufeff"
+# With every encoding to choose from, chardet misreads short Western text such as "naïve".
+_UTF_8 = ("ascii", "utf-8", "utf-8-sig")
+_ENCODINGS = (*_UTF_8, "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "gb18030", "cp932", "big5")
 
 
 def decode(raw: bytes) -> tuple[str, str]:
-    """The text, with any byte-order mark, and its encoding. With `surrogateescape`, it encodes to `raw`."""
-    encoding = next((name for mark, name in _MARKS.items() if raw.startswith(mark)), "utf-8")
-    try:
-        return raw.decode(encoding), encoding
-    except UnicodeDecodeError:
-        fallback = "utf-8" if raw.startswith(codecs.BOM_UTF8) else "cp1252"
-        return raw.decode(fallback, "surrogateescape"), fallback
+    """The text, and its encoding. With `surrogateescape`, the text encodes to the same bytes."""
+    import chardet  # Slow, and a notebook has no need of it.
+
+    encoding = chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"]
+    encoding = "utf-8" if encoding in (None, "ascii") else str(encoding)
+    return raw.decode(encoding, "surrogateescape"), encoding
 
 
-def decode_source(raw: bytes) -> str:
-    """Python source, by its coding line if it has one."""
-    try:
-        return importlib.util.decode_source(raw)
-    except (SyntaxError, UnicodeDecodeError):
-        return decode(raw)[0].removeprefix(BOM).encode(errors="replace").decode()
+def encoding_remark(name: object, encoding: str) -> str:
+    """A sentence that names an encoding other than UTF-8, since it is a guess. For UTF-8, nothing."""
+    remark = f"{name} was read as {encoding}. If its text looks wrong, save it as UTF-8."
+    return "" if encoding.lower() in _UTF_8 else remark
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -12,7 +12,7 @@ from .gradescope import limits_for, write_zip
 from .handout import write_handout
 from .judging import Judge
 from .marking import modules_to_preload
-from .proving import prove_grading, prove_self_check, uses_the_seed
+from .proving import prove_grading, prove_on_many_seeds, prove_self_check, uses_the_seed
 from .questions import record, seed_for
 from .sandbox import Limits, Sandbox, why_not_isolated
 from .withholding import definitions_in
@@ -41,6 +41,10 @@ def assign(assignment: Assignment, out: Path, gradescope: bool) -> None:
             if not uses_the_seed(declaration.exercise):
                 click.echo(
                     "  None of its cases draws from `rng`, so it is graded on inputs that students have seen."
+                )
+            elif declaration.exercise.values:
+                click.echo(
+                    f"  Its solutions are right on {prove_on_many_seeds(declaration.exercise)} other seeds."
                 )
     isolated = not why_not_isolated(
         assignment.files

@@ -9,9 +9,9 @@ from typing import Any
 
 from ..checking import exercises
 from ..contents import suggest
-from ..files import BOM, decode
 from .declarations import Declaration, from_book, from_file
 from .refusal import Refusal
+from .texts import read_text
 
 _VISIBILITIES = ("after_published", "after_due_date", "visible", "hidden")
 _SETTINGS = (
@@ -62,7 +62,7 @@ def read_assignment(path: Path) -> Assignment:
 def _read_toml(path: Path) -> dict[str, Any]:
     if path.stat().st_size > _LARGEST_FILE or path.suffix.lower() in (".zip", ".ipynb"):
         raise Refusal("this is not an assignment. The TOML file comes first in the command.")
-    text = re.sub(r"\r\n?", "\n", decode(path.read_bytes())[0].removeprefix(BOM))
+    text = re.sub(r"\r\n?", "\n", read_text(path)[0])
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..files import write_atomically
+from .conditions import Conditions
 from .judging import Judge
 from .pool import Pool
 from .questions import Question
@@ -22,7 +23,7 @@ def main(root: Path) -> None:
     isolated = not why_not_isolated(private)
     with (
         open_download(root / "submission", []) as (uploads, _),
-        Pool(judges, Limits(**settings["limits"]), isolated, private, jobs=1) as pool,
+        Pool(judges, Conditions(Limits(**settings["limits"]), isolated), private, jobs=1) as pool,
     ):
         submission = Submission("student", uploads=uploads)
         (record,) = pool.map(lambda each, sandbox: pool.grade(each, None, sandbox), [submission])

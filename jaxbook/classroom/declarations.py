@@ -1,6 +1,7 @@
 """Find the file that declares an exercise, the book's or an instructor's own."""
 
 import importlib
+import re
 import sys
 import traceback
 import types
@@ -12,8 +13,8 @@ from typing import Any
 from ..checking import Exercise, Solution
 from ..contents import Chapter, find_chapter
 from ..errors import summarise_error
-from ..files import decode_source
 from .refusal import Refusal
+from .texts import read_text
 
 BOOK_PACKAGE = "jaxbook.chapters.exercises"
 
@@ -45,7 +46,7 @@ def from_file(path: Path) -> list[Declaration]:
     """Run the file, and return each exercise that it gives a name or lists in `EXERCISES`."""
     if not path.is_file():
         raise Refusal(f"there is no file {path}. The path in `exercises` starts at the TOML file's folder.")
-    source = decode_source(path.read_bytes())
+    source = re.sub(r"\r\n?", "\n", read_text(path)[0]).encode(errors="replace").decode()
     try:
         namespace = run_module(source, str(path))
     except (Exception, SystemExit) as error:

@@ -2,20 +2,22 @@
 
 import sys
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import click
 
 from .assignment import Assignment
-from .grades import grade_of, grades_csv, rival_files
+from .conditions import Conditions
+from .doubts import Doubter
+from .grades import replacement
 from .judging import Judge
-from .overrides import Override, read_overrides
-from .pages import Pages
+from .overrides import read_overrides
 from .pool import Pool
 from .proving import prove_grading
 from .questions import record, seed_for
 from .refusal import Refusal
+from .reporting import report
 from .roster import Roster
 from .sandbox import Limits, Sandbox, usable_cores, why_not_isolated
 from .store import Store
@@ -32,6 +34,7 @@ def grade(
     roster_path: Path | None,
     jobs: int | None,
     isolation: str,
+    force: bool,
 ) -> None:
     """Everything that can be refused is read first, and no report is written until everyone is graded."""
     if download.resolve() in ((out / name).resolve() for name in ("", "results", "feedback")):
@@ -45,27 +48,47 @@ def grade(
     roster = Roster(roster_path, assignment) if roster_path else None
     private = [*assignment.files, out / "results", out, *filter(None, [roster_path])]
     with open_download(download, private) as (uploads, refused):
-        submissions = sort_by_student(uploads, download.is_file(), assignment.path.stem)
         for sentence in refused:
             click.echo(sentence, err=True)
-        if not submissions:
+        if not uploads:
             raise Refusal(f"{download} holds no submissions.")
+        private.append(download)
+        limits = Limits.for_timeout(assignment.timeout, assignment.memory)
+        conditions = Conditions(limits, _choose_isolation(isolation, private))
         store = Store(out, assignment)
         names = {each.key: each.student for each in store.records()}
+        people = roster.canvas_names if roster else {}
+        submissions = sort_by_student(uploads, download.is_file(), assignment.path.stem, people, names)
+        if not submissions:
+            raise Refusal(f"{download} holds no submissions.")
+        for submission in submissions:
+            submission.source = download.resolve().name
+        submissions = [each for each in submissions if force or not _is_outdated(each, store)]
         students = (names | {each.key: each.student for each in submissions}).values()
-        read_overrides(out / "overrides.csv", students, assignment.points)
-        private.append(download)
-        _grade_all(assignment, submissions, store, _choose_isolation(isolation, private), private, jobs)
+        read_overrides(out / "overrides.csv", students, assignment.points, quiet=True)
+        judges = [
+            Judge(record(each, seed_for(store.secret, each.exercise.name)), small=not each.own)
+            for each in assignment.declarations
+        ]
+        doubter = Doubter(store, assignment.points, {each.name: each.digest for each in judges}, conditions)
+        doubter.remember_stored(store.records())
+        jobs = min(jobs or len(usable_cores()), max(len(submissions), len(judges)))
+        with Pool(judges, conditions, private, jobs, force) as pool:
+            _grade_all(assignment, submissions, store, judges, pool)
     # Again, since a long run gives time to edit it.
     overrides = read_overrides(out / "overrides.csv", students, assignment.points)
-    for remark in _report(assignment, store, {each.key for each in submissions}, overrides, roster, out):
+    present = {each.key for each in submissions}
+    for remark in report(assignment, store, present, overrides, doubter, conditions, roster):
         click.echo(remark)
 
 
 def _choose_isolation(isolation: str, private: list[Path]) -> bool:
     reason = "--isolation is off" if isolation == "off" else why_not_isolated(private)
     if reason and isolation == "on":
-        raise Refusal(f"Students' code cannot be isolated: {reason}.")
+        raise Refusal(
+            f"Nothing was run, because {reason}: install it on Linux with `sudo apt install bubblewrap`, or "
+            "choose `--isolation off`, which lets students' code use the network and change your files."
+        )
     click.echo(
         f"Students' code is NOT isolated, because {reason}. It can use the network, and read or change your "
         "files."
@@ -76,48 +99,51 @@ def _choose_isolation(isolation: str, private: list[Path]) -> bool:
     return not reason
 
 
+def _is_outdated(submission: Submission, store: Store) -> bool:
+    earlier = store.load(submission.key)
+    if is_outdated := bool(earlier and 0 < submission.attachment < earlier.attachment):
+        click.echo(
+            f"{submission.student}: a later Canvas submission is graded already. --force takes this one."
+        )
+    return is_outdated
+
+
 def _grade_all(
-    assignment: Assignment,
-    submissions: list[Submission],
-    store: Store,
-    isolated: bool,
-    private: list[Path],
-    jobs: int | None,
+    assignment: Assignment, submissions: list[Submission], store: Store, judges: list[Judge], pool: Pool
 ) -> None:
     declarations = {each.exercise.name: each for each in assignment.declarations}
-    judges = [
-        Judge(record(each, seed_for(store.secret, name)), small=not each.own)
-        for name, each in declarations.items()
-    ]
-    limits = Limits.for_timeout(assignment.timeout, assignment.memory)
-    jobs = min(jobs or len(usable_cores()), max(len(submissions), len(judges)))
-    with Pool(judges, limits, isolated, private, jobs) as pool:
+    replaced = []
 
-        def refresh(submission: Submission, sandbox: Sandbox) -> None:
-            store.save(pool.grade(submission, store.load(submission.key), sandbox))
+    def refresh(submission: Submission, sandbox: Sandbox) -> None:
+        earlier = store.load(submission.key)
+        store.save(current := pool.grade(submission, earlier, sandbox))
+        if earlier and current.replaced != earlier.replaced:
+            replaced.append(f"{current.student}: {replacement(current.replaced[-1], assignment.points)}")
 
-        def survey(submission: Submission, sandbox: Sandbox) -> tuple[Submission, Collection[str]]:
-            earlier = store.load(submission.key)
-            if earlier is None:
-                return submission, declarations
-            current, due = pool.survey(submission, earlier, sandbox)
-            if not due and current != earlier:  # Such as a new name, or a note on a file that was refused.
-                store.save(current)
-            return submission, due
+    def survey(submission: Submission, sandbox: Sandbox) -> tuple[Submission, Collection[str]]:
+        earlier = store.load(submission.key)
+        if earlier is None:
+            return submission, declarations
+        current, due = pool.survey(submission, earlier, sandbox)
+        if not due and current != earlier:  # Such as a new name, or a note on a file that was refused.
+            store.save(current)
+        return submission, due
 
-        def prove(judge: Judge, sandbox: Sandbox) -> None:
-            sandbox.clear()
-            prove_grading(declarations[judge.name], judge, sandbox)
+    def prove(judge: Judge, sandbox: Sandbox) -> None:
+        sandbox.clear()
+        prove_grading(declarations[judge.name], judge, sandbox)
 
-        surveyed = [pair for pair in pool.map(survey, submissions) if pair[1]]
-        click.echo(
-            f"Submissions: {len(submissions)}. To grade: {len(surveyed)}. Unchanged: "
-            f"{len(submissions) - len(surveyed)}."
-        )
-        names = {name for _, due in surveyed for name in due}
-        list(pool.map(prove, [judge for judge in judges if judge.name in names]))
-        waiting = sorted((submission for submission, _ in surveyed), key=lambda each: each.student)
-        _show_progress(pool.map(refresh, waiting), len(waiting))
+    surveyed = [pair for pair in pool.map(survey, submissions) if pair[1]]
+    click.echo(
+        f"Submissions: {len(submissions)}. To grade: {len(surveyed)}. Unchanged: "
+        f"{len(submissions) - len(surveyed)}."
+    )
+    names = {name for _, due in surveyed for name in due}
+    list(pool.map(prove, [judge for judge in judges if judge.name in names]))
+    waiting = sorted((submission for submission, _ in surveyed), key=lambda each: each.student)
+    _show_progress(pool.map(refresh, waiting), len(waiting))
+    for line in sorted(replaced):
+        click.echo(line)
 
 
 def _show_progress(steps: Iterator[None], length: int) -> None:
@@ -130,43 +156,3 @@ def _show_progress(steps: Iterator[None], length: int) -> None:
             if not in_terminal and (done in (1, length) or time.monotonic() > last + _SECONDS_BETWEEN_LINES):
                 click.echo(f"Graded {done}/{length}")
                 last = time.monotonic()
-
-
-def _report(
-    assignment: Assignment,
-    store: Store,
-    present: set[str],
-    overrides: Mapping[str, Mapping[str, Override]],
-    roster: Roster | None,
-    out: Path,
-) -> Iterator[str]:
-    pages, grades, absent = Pages(assignment, out), [], []
-    for each in store.records():
-        by_hand = overrides.get(each.student, {})
-        grades.append(grade_of(each, assignment.points, by_hand, each.key in present))
-        pages.write_student(each, grades[-1], by_hand)
-        if rivals := rival_files(each, assignment.points):
-            yield f"Is {each.student} one student? The best answer counts, of those in {rivals}."
-        absent += [f"{each.student}: {store.path_of(each.key)}"] * (each.key not in present)
-    grades.sort(key=lambda each: (each.student.casefold(), each.student))
-    pages.write_class(grades)
-    for name in store.replace_pages(pages.files):
-        (out / "feedback" / Path(name).name).unlink(missing_ok=True)
-    tables = {out / "grades.csv": grades_csv(grades, assignment.points)}
-    if absent:
-        yield "Kept from an earlier run, and not among these submissions. To drop one, delete its file:"
-        yield from (f"  {line}" for line in absent)
-    for path in store.damaged():
-        yield f"{path} is damaged, and its student has no row. Grade their submission again, or delete it."
-    if roster:
-        tables[out / "roster.csv"], remarks = roster.fill(grades)
-        yield from remarks
-    elif (out / "roster.csv").exists():
-        yield f"{out / 'roster.csv'} is from an earlier run. Pass --roster to bring it up to date."
-    for path, content in tables.items():
-        if kept := store.publish(path, content):
-            yield f"Your edits to {path} are kept in {kept.name}. To change a mark, use overrides.csv."
-    noted = sum(bool(each.note) for each in grades)
-    yield f"Wrote {', '.join(path.name for path in tables)}, class.html and feedback/ in {out}."
-    if noted:
-        yield f"Rows with a note to read: {noted} of {len(grades)}."

@@ -1,7 +1,9 @@
 """Guards inside a student's process. They stop short cuts, and not a determined attempt."""
 
+import builtins
 import os
 import sys
+import sysconfig
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,7 @@ from ..contents import CHAPTERS
 from .declarations import BOOK_PACKAGE
 
 _REFUSAL = "Solutions and the grader's files cannot be looked up while grading."
+MOST_IMPORTS = 10
 
 
 class _ClosedBook:
@@ -38,6 +41,27 @@ def close_the_book(private: list[str]) -> None:
 def solution_files(folder: Path) -> list[str]:
     """Prefixes of the files in the book's folder of exercises that hold solutions, source or compiled."""
     return [f"{each / chapter.name}." for each in (folder, folder / "__pycache__") for chapter in CHAPTERS]
+
+
+def watch_imports(tell: Callable[[str], None]) -> None:
+    """Tell each module that the student's own code fails to import. Libraries often try optional ones."""
+    usual, told = builtins.__import__, set[str]()
+    libraries = (sysconfig.get_path("stdlib"), *os.environ.get("PYTHONPATH", "").split(os.pathsep))
+
+    def watched(name: str, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return usual(name, *args, **kwargs)
+        except ImportError:
+            file = sys._getframe(1).f_code.co_filename
+            is_students = file.startswith(os.getcwd()) or not file.startswith(
+                (*filter(None, libraries), "<frozen")
+            )
+            if is_students and name not in told and len(told) < MOST_IMPORTS:
+                told.add(name)
+                tell(name)
+            raise
+
+    builtins.__import__ = watched
 
 
 def watch_the_checker() -> Callable[[], bool]:

@@ -35,7 +35,7 @@ def environment(scratch: str) -> dict[str, str]:
         "HOME": scratch,
         "TMPDIR": scratch,
         "LANG": "C.UTF-8",
-        "PYTHONPATH": os.pathsep.join(dict.fromkeys(map(str, [*_site_folders(), _PACKAGE.parent]))),
+        "PYTHONPATH": os.pathsep.join(dict.fromkeys(map(str, [*site_folders(), _PACKAGE.parent]))),
         "PYTHONDONTWRITEBYTECODE": "1",
         "PYTHONHASHSEED": "0",
         "JAX_PLATFORMS": "cpu",
@@ -110,7 +110,8 @@ def _has(option: str) -> bool:
     return option in subprocess.run(["bwrap", "--help"], capture_output=True, text=True).stdout
 
 
-def _site_folders() -> list[Path]:
+def site_folders() -> list[Path]:
+    """Where students' code finds installed packages."""
     return [Path(entry) for entry in sys.path if Path(entry).name in ("site-packages", "dist-packages")]
 
 
@@ -126,7 +127,7 @@ def _python_folders() -> Iterator[Path]:
     while link.is_symlink():  # Each step of the way to the real interpreter must be there.
         link = Path(os.path.normpath(link.parent / link.readlink()))
         yield link.parent.parent if link.parent.parent.is_symlink() else link.parent
-    yield from _site_folders()
+    yield from site_folders()
     # In a checkout these three lie side by side, next to tests and a history that hold solutions.
     chapters = _exercise_folder().parent
     yield from (_PACKAGE, chapters, chapters.with_name("data"))

@@ -78,14 +78,14 @@ def _serve(descriptor: int) -> None:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        cells = read_cells(path)
+        cells, remark = read_cells(path)
     except UnreadableFile as error:
         return {"unreadable": str(error)}
     except MemoryError:
         return {"unreadable": "it is too large to read. Clear its outputs and save it again."}
     if sum(map(len, cells.values())) > _MOST_CODE:
         return {"unreadable": f"it holds over {_MOST_CODE >> 20} MB of code."}
-    return {"cells": cells}
+    return {"cells": cells, "remark": remark}
 
 
 def _answer(task: dict[str, Any], channel: Channel) -> dict[str, Any]:
@@ -106,6 +106,7 @@ def _answer(task: dict[str, Any], channel: Channel) -> dict[str, Any]:
     answers = _WatchedFile(task, exercise, channel)
     if not answers.exercises:
         return {"status": "missing", "message": ""}
+    guards.watch_imports(lambda name: channel.send({"import": name}))
     changed = guards.watch_the_checker()
     result = answers.check(exercise)
     if changed():

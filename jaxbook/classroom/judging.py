@@ -12,6 +12,7 @@ from ..checking.runner import advised
 from ..errors import summarise_error
 from . import plain
 from .channel import Channel
+from .guards import MOST_IMPORTS
 from .questions import OtherInputs, Question, cases_of
 from .refusal import Refusal
 
@@ -54,6 +55,12 @@ class Judge:
         subject, case = values._subject(self.name, jit), self._cases[group][number]
         return advised(self.exercise, values._failure(subject, number, case, actual, difference))
 
+    def is_near(self, group: int, number: int, actual: Any) -> bool:
+        """Whether a result is right within a hundred times the tolerance, or ten times if that is loose."""
+        values = self.exercise.values[group]
+        factor = 100 if values.rtol <= 1e-4 else 10
+        return not compare(actual, self._expected[group, number], factor * values.rtol, factor * values.atol)
+
     def gist(self, message: str) -> str:
         """The known mistake that the feedback names, or else its headline."""
         known = (text for group in self.question.key for case in group for _, text in case["mistaken"])
@@ -72,7 +79,10 @@ class Hearing:
         """The statement of the student's file that is running."""
         self.began = False
         """Whether the job got as far as the student's code."""
+        self.imports: list[str] = []
+        """What the student's code failed to import."""
         self._judge = judge
+        self._near: list[bool] = []
         self._right: set[tuple[int, int]] = set()
         self._failures: dict[str, Failure] = {}
         self._heard = 0
@@ -84,6 +94,8 @@ class Hearing:
                 self.result = result
             case {"statement": int() | None as index}:
                 self.statement, self.began = index, True
+            case {"import": str(name)} if len(self.imports) < MOST_IMPORTS:
+                self.imports.append(name[:60])
             case {"case": [int(group), int(number), bool(jit)], "actual": actual} if (
                 self._heard < _MOST_RESULTS
             ):
@@ -91,6 +103,11 @@ class Hearing:
                 channel.send(self._token_for(group, number, jit, actual))
             case _:
                 raise EOFError
+
+    @property
+    def narrow(self) -> bool:
+        """Whether some values were wrong, but all of them only just."""
+        return bool(self._near) and all(self._near)
 
     def verdict(self) -> tuple[str, str]:
         """The status and the feedback."""
@@ -113,6 +130,7 @@ class Hearing:
         if not failure:
             self._right.add((group, number))
             return None
+        self._near.append(self._judge.is_near(group, number, plain.decode(actual)))
         # Equal headlines get one token, since that is how an untouched starter is recognised.
         same = (token for token, earlier in self._failures.items() if earlier.headline == failure.headline)
         token = next(same, f"⟦{len(self._failures)}⟧")

@@ -30,11 +30,20 @@ class Mark:
     """False if the machine may be to blame, so that the next run tries again."""
     rivals: list[str] = field(default_factory=list)
     """The files with an attempt, if there are several."""
+    narrow: bool = False
+    """Whether its values only just missed the tolerance."""
+    imports: list[str] = field(default_factory=list)
+    """What a failed answer could not import."""
+    exercise: str = ""
+    """A digest of the exercise and its inputs."""
+    environment: str = ""
+    """A digest of the limits and the packages."""
+    isolated: bool = False
 
 
 def read_files(sandbox: Sandbox, names: Iterable[str]) -> tuple[dict[str, Cells], list[str], bool]:
-    """The code in each file, why any could not be read, and whether that is final."""
-    files, problems, final = {}, [], True
+    """The code in each file, what to note about reading them, and whether any failure to is final."""
+    files, problems, final = {}, list[str](), True
     for name in names:
         for _ in range(2):  # The machine may have killed the first try.
             hearing = Hearing()
@@ -43,6 +52,7 @@ def read_files(sandbox: Sandbox, names: Iterable[str]) -> tuple[dict[str, Cells]
                 break
         if "cells" in hearing.result:
             files[name] = hearing.result["cells"]
+            problems += filter(None, [hearing.result["remark"]])
         else:
             final &= "unreadable" in hearing.result or ending == "time"
             cause = hearing.result.get("unreadable") or f"reading it {_fate(ending, sandbox.limits)}."
@@ -70,7 +80,10 @@ def mark_question(sandbox: Sandbox, judge: Judge, files: dict[str, Cells], learn
         best = replace(
             best, message=f"{best.message}\n\nThis is the answer in {place}.".strip(), rivals=attempts
         )
-    return replace(best, final=best.status == "passed" or all(mark.final for mark in marks.values()))
+    if best.status == "passed":
+        return best
+    imports = sorted({name for mark in marks.values() for name in mark.imports})
+    return replace(best, final=all(mark.final for mark in marks.values()), imports=imports)
 
 
 def modules_to_preload(judges: Sequence[Judge]) -> list[str]:
@@ -119,8 +132,10 @@ def _mark_file(sandbox: Sandbox, judge: Judge, file: str, cells: Cells, deadline
     if status == "tampered":
         return Mark(status, f"`{judge.name}`, or code that it uses, interfered with the checker.")
     if status == "not started":
-        return Mark(status, f"`{judge.name}` is still the starter.")
-    return Mark(status, message, judge.gist(message)) if status == "failed" else Mark(status, "")
+        return Mark(status, f"`{judge.name}` is still the starter.", imports=hearing.imports)
+    if status == "failed":
+        return Mark(status, message, judge.gist(message), narrow=hearing.narrow, imports=hearing.imports)
+    return Mark(status, "")
 
 
 def _fate(ending: str, limits: Limits) -> str:

@@ -17,19 +17,19 @@ _COLUMNS = ("student", "exercise", "points", "comment")
 
 @dataclass(frozen=True)
 class Override:
-    """Points, a comment for the feedback page, or both."""
+    """Points, a comment for the feedback page, or both. A penalty's points are those that it takes off."""
 
     points: float | None
     comment: str
 
 
 def read_overrides(
-    path: Path, students: Iterable[str], points: dict[str, float]
+    path: Path, students: Iterable[str], points: dict[str, float], quiet: bool = False
 ) -> dict[str, dict[str, Override]]:
-    """By student and by exercise, or "total". A file that is missing is made, with only its header."""
+    """By student and by exercise, "total" or "penalty". A missing file is made, with only its header."""
     if not path.exists():
         write_atomically(path, ",".join(_COLUMNS) + "\n")
-    table = Table(path)
+    table = Table(path, quiet)
     headings = [heading.lower() for heading in table.headings]
     if (table.body or any(headings)) and not set(_COLUMNS[:3]) <= set(headings):
         raise Refusal(f"{path} must start with the headings {', '.join(_COLUMNS)}.")
@@ -56,8 +56,13 @@ def _interpret(
         raise Refusal(
             f"there is no student {student!r}. {suggest(student, known) or 'Use the name in grades.csv.'}"
         )
-    if name not in points and name != "total":
-        advice = suggest(name, [*points, "total"]) or f"Use one of {', '.join(points)} or total."
+    if name == "penalty" and name not in points:
+        value = _penalty(given, sum(points.values()))
+    elif name not in points and name != "total":
+        advice = (
+            suggest(name, [*points, "total", "penalty"])
+            or f"Use one of {', '.join(points)}, total or penalty."
+        )
         raise Refusal(f"the assignment has no exercise {name!r}. {advice}")
     if given and value is None:
         raise Refusal(f"the points must be a number such as 1.5, and not negative, but are {given!r}.")
@@ -68,10 +73,19 @@ def _interpret(
     if (
         table.delimiter == ","
         and given.isdigit()
-        and (digits := table.get(row, headings.index("points") + 1)).isdigit()
+        and (digits := table.get(row, headings.index("points") + 1)).removesuffix("%").isdigit()
     ):
         raise Refusal(f"“{given},{digits}” is two cells. If you meant a decimal, write {given}.{digits}.")
     # A comment that was typed without quotes runs on past its column.
     start = headings.index("comment") if "comment" in headings else len(table.rows[row])
     cells = table.rows[row][start : start + 1 if any(headings[start + 1 :]) else None]
     return known[student], name, Override(value, f"{table.delimiter} ".join(filter(None, cells)))
+
+
+def _penalty(given: str, possible: float) -> float | None:
+    value = parse_points(given.removesuffix("%"))
+    if given and (value is None or (given.endswith("%") and value > 100)):
+        raise Refusal(
+            f"a penalty is the points to take off, such as 1.5, or a share such as 25%, but is {given!r}."
+        )
+    return value and value * possible / 100 if given.endswith("%") else value

@@ -17,6 +17,7 @@ from .. import boxes
 from ..files import write_atomically
 from ..plots import BLUE, GREY, ORANGE, PURPLE, tint
 from .assignment import Assignment
+from .conditions import Conditions
 from .grades import Grade
 from .marking import Mark
 from .overrides import Override
@@ -49,6 +50,9 @@ class Pages:
         self._gists: dict[str, Counter[str]] = {name: Counter() for name in assignment.points}
         self._examples: dict[tuple[str, str], tuple[str, str]] = {}
         self.files: dict[str, str] = {}
+        self.narrow: dict[str, list[str]] = {}
+        """For each exercise, the students who only just missed its tolerance."""
+        self._unprotected = 0
         self._taken: set[str] = set()
         (out / "feedback").mkdir(exist_ok=True)
 
@@ -61,14 +65,19 @@ class Pages:
             )
             shown.append(_box(name, mark, earned or 0, worth, overrides.get(name)))
             self._statuses[name][mark.status] += 1
+            if mark.narrow:
+                self.narrow.setdefault(name, []).append(record.student)
             if mark.gist:
                 kind = re.sub(r"\d[\d,]*", "", mark.gist)  # One mistake can show with different sizes.
                 self._gists[name][kind] += 1
                 self._examples.setdefault((name, kind), (mark.gist, record.student))
+        self._unprotected += any(mark.exercise and not mark.isolated for mark in record.marks.values())
+        penalty = None if "penalty" in self._assignment.points else overrides.get("penalty")
         page = _TEMPLATES.get_template("student.html").render(
             **self._common,
             grade=grade,
             remark=_remark(overrides.get("total"), "the total"),
+            penalty=_penalty_remark(penalty, overrides.get("total")),
             notes=record.notes + record.problems,
             boxes=shown,
         )
@@ -81,7 +90,7 @@ class Pages:
         if not path.exists() or path.read_bytes() != page.encode(errors="replace"):
             write_atomically(path, page)
 
-    def write_class(self, grades: Sequence[Grade]) -> None:
+    def write_class(self, grades: Sequence[Grade], conditions: Conditions) -> None:
         """Write class.html, once every student's page is written."""
         totals = [grade.total for grade in grades]
         mistakes = {
@@ -98,6 +107,9 @@ class Pages:
             description=f"A bar for each question. Of {len(grades)} students, {passed}.",
             mistakes=mistakes,
             pages=self.files,
+            narrow=self.narrow,
+            conditions=conditions,
+            unprotected=self._unprotected,
         )
         write_atomically(self._out / "class.html", page)
 
@@ -115,6 +127,14 @@ def _remark(override: Override | None, what: str) -> str:
         return ""
     comment = f"Your instructor writes: {override.comment}" * bool(override.comment)
     return f"{f'Your instructor set {what}.' * (override.points is not None)} {comment}".strip()
+
+
+def _penalty_remark(penalty: Override | None, total: Override | None) -> str:
+    if not penalty:
+        return ""
+    applies = penalty.points and (not total or total.points is None)
+    taken = f"A penalty of {format_points(penalty.points or 0)} was taken off." if applies else ""
+    return f"{taken} {_remark(Override(None, penalty.comment), '')}".strip()
 
 
 def _chart(statuses: Mapping[str, Counter[str]]) -> bytes:

@@ -1,18 +1,17 @@
 """Grade many submissions side by side, and only what has changed."""
 
-import hashlib
-import json
 import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from importlib import metadata
+from dataclasses import replace
 from pathlib import Path
 from typing import Self, TypeVar
 
+from .conditions import Conditions
 from .judging import Judge
-from .marking import mark_question, modules_to_preload, read_files
-from .sandbox import Limits, Sandbox, usable_cores
+from .marking import Mark, mark_question, modules_to_preload, read_files
+from .sandbox import Sandbox, usable_cores
 from .store import Record
 from .submissions import Submission
 from .uploads import unpack
@@ -25,12 +24,20 @@ class Pool:
     """A thread and a sandbox for each job. The threads mostly wait."""
 
     def __init__(
-        self, judges: Sequence[Judge], limits: Limits, isolated: bool, private: Sequence[Path], jobs: int
+        self,
+        judges: Sequence[Judge],
+        conditions: Conditions,
+        private: Sequence[Path],
+        jobs: int,
+        force: bool = False,
     ) -> None:
+        limits, isolated = conditions.limits, conditions.isolated
         # A supervisor that serves many students can afford what only some of them need.
-        preload = modules_to_preload(judges) + ["IPython.core.inputtransformer2", "jaxbook.doctor"] * (
-            not isolated
-        )
+        preload = modules_to_preload(judges) + [
+            "IPython.core.inputtransformer2",
+            "chardet",
+            "jaxbook.doctor",
+        ] * (not isolated)
         cores = usable_cores()  # A job compiles faster if it keeps to its own.
         self._sandboxes = [Sandbox(limits, isolated, private, preload, cores[n::jobs]) for n in range(jobs)]
         self._idle: queue.SimpleQueue[Sandbox] = queue.SimpleQueue()
@@ -38,8 +45,8 @@ class Pool:
             self._idle.put(sandbox)
         self._threads = ThreadPoolExecutor(jobs)
         self._unpacking = threading.Lock()  # One upload at a time is in memory, and one reader in the zip.
-        self._judges = judges
-        self._setting = [limits.timeout, limits.memory, *map(metadata.version, ("jaxbook", "jax", "jaxlib"))]
+        self._judges, self._force = judges, force
+        self._environment, self._isolated = conditions.environment, isolated
 
     def __enter__(self) -> Self:
         return self
@@ -68,37 +75,72 @@ class Pool:
     def survey(self, submission: Submission, earlier: Record, sandbox: Sandbox) -> tuple[Record, list[str]]:
         """The student's record before any regrading, and the questions that `grade` would run."""
         record, _, due = self._prepare(submission, earlier, sandbox)
-        return record, list(due)
+        return record, [judge.name for judge in due]
 
     def grade(self, submission: Submission, earlier: Record | None, sandbox: Sandbox) -> Record:
         """The student's record, with those earlier marks that still hold."""
         record, code, due = self._prepare(submission, earlier, sandbox)
         if due:
             files, record.problems, final = read_files(sandbox, code)
-            for judge in (judge for judge in self._judges if judge.name in due):
-                mark = record.marks[judge.name] = mark_question(sandbox, judge, files)
-                record.digests[judge.name] = due[judge.name] if final and mark.final else ""
+            for judge in due:
+                mark = mark_question(sandbox, judge, files)
+                record.marks[judge.name] = replace(
+                    mark,
+                    final=mark.status == "passed" or (final and mark.final),
+                    exercise=judge.digest,
+                    environment=self._environment,
+                    isolated=self._isolated,
+                )
+        if earlier:
+            record.replaced = [*earlier.replaced, *_replaced(earlier, record)]
         return record
 
     def _prepare(
         self, submission: Submission, earlier: Record | None, sandbox: Sandbox
-    ) -> tuple[Record, list[str], dict[str, str]]:
-        """The record so far, the code files in the inbox, and the digest of each question that is due."""
+    ) -> tuple[Record, list[str], list[Judge]]:
+        """The record so far, the code files in the inbox, and the questions that are due."""
         sandbox.clear()
         with self._unpacking:
-            unpacked = unpack(submission.uploads, sandbox.inbox)
-        notes = submission.notes + unpacked.notes[:20]
-        record = Record(submission.key, submission.student, submission.system, submission.id, notes)
-        if earlier:
-            record.problems, record.marks, record.digests = earlier.problems, earlier.marks, earlier.digests
-        digests = {
-            judge.name: hashlib.sha256(
-                json.dumps([unpacked.digest, judge.digest, self._setting]).encode()
-            ).hexdigest()
-            for judge in self._judges
-        }
-        return (
-            record,
-            unpacked.code,
-            {n: each for n, each in digests.items() if record.digests.get(n) != each},
+            names = [judge.name for judge in self._judges]
+            unpacked = unpack(submission.uploads, sandbox.inbox, submission.handout, names)
+        record = Record(
+            submission.key,
+            submission.student,
+            submission.system,
+            submission.id,
+            submission.notes + unpacked.notes[:20],
+            files=unpacked.digest,
+            source=submission.source,
+            attachment=submission.attachment,
+            ambiguity=submission.ambiguity,
         )
+        if earlier and earlier.files == record.files:
+            record.problems, record.marks, record.replaced = (
+                earlier.problems,
+                dict(earlier.marks),
+                earlier.replaced,
+            )
+        due = [judge for judge in self._judges if not self._holds(record.marks.get(judge.name), judge)]
+        return record, unpacked.code, due
+
+    def _holds(self, mark: Mark | None, judge: Judge) -> bool:
+        if self._force or mark is None or not mark.final or mark.imports:
+            return False
+        return (mark.exercise, mark.environment, mark.isolated) == (
+            judge.digest,
+            self._environment,
+            self._isolated,
+        )
+
+
+def _replaced(earlier: Record, record: Record) -> list[dict[str, object]]:
+    """The earlier marks, if other files or another outcome have taken their place."""
+    passed = {name: mark.status == "passed" for name, mark in earlier.marks.items()}
+    differs = any(
+        passed.get(name, now.status == "passed") != (now.status == "passed")
+        for name, now in record.marks.items()
+    )
+    same_files = earlier.files == record.files
+    if not differs and (same_files or not earlier.files):
+        return []
+    return [{"passed": passed, "source": earlier.source, "same_files": same_files}]

@@ -2,11 +2,15 @@
 
 import contextlib
 import tempfile
+import time
 from collections.abc import Iterator
+from dataclasses import replace
 
+import jax
 import numpy as np
 
 from ..checking import Exercise, check
+from ..checking.feedback import Failure
 from ..checking.snippets import define
 from ..errors import summarise_error
 from .declarations import Declaration
@@ -15,6 +19,8 @@ from .marking import mark_question
 from .questions import Question, cases_of
 from .refusal import Refusal
 from .sandbox import Sandbox
+
+_SEEDS, _FEWEST_SEEDS, _SECONDS = 500, 30, 10
 
 
 def prove_self_check(declaration: Declaration, question: Question) -> None:
@@ -48,6 +54,36 @@ def prove_grading(declaration: Declaration, judge: Judge, sandbox: Sandbox) -> N
         if mark.status != "passed":
             advice = "\n\nRaise `timeout` or `memory`." * (mark.status == "stopped" and bool(mark.gist))
             raise Refusal(f"The {what} of {judge.name!r} does not pass the grader:\n\n{mark.message}{advice}")
+
+
+def prove_on_many_seeds(exercise: Exercise) -> int:
+    """Both solutions give the right values on many inputs. Returns how many seeds there was time for.
+
+    A tolerance that fails a right answer on one seed in fifty passes a single trial, and then costs a class.
+    """
+    answers = {what: define(code, exercise.name) for what, code in _solutions(exercise)}
+    began = time.process_time()
+    for seed in range(1, _SEEDS + 1):
+        if seed > _FEWEST_SEEDS and time.process_time() > began + _SECONDS:
+            return seed - 1
+        for what, answer in answers.items():
+            rng = np.random.default_rng(seed)
+            try:
+                with jax.enable_x64(False):
+                    for values in exercise.values:  # Without `jit`, which would compile for every seed.
+                        replace(values, jit=False).test(exercise.name, answer, rng, lambda: None)
+            except Failure as failure:
+                raise Refusal(
+                    f"The {what} of {exercise.name!r} fails on some seeds, first on trial {seed}, so a "
+                    f"student's right answer could too:\n\n{failure.headline}\n\nIf that is rounding, raise "
+                    "the tolerance (`rtol` or `atol`) in its `Values`, or draw better-conditioned inputs."
+                ) from None
+            except Exception as error:
+                cause = summarise_error(error, 2)
+                raise Refusal(
+                    f"On some seeds, the cases or the reference of {exercise.name!r} raised {cause}"
+                ) from None
+    return _SEEDS
 
 
 def uses_the_seed(exercise: Exercise) -> bool:

@@ -14,7 +14,7 @@ from .assignment import Assignment
 from .marking import Mark
 from .refusal import Refusal
 
-_FORMAT = 1
+_FORMAT = 2
 
 
 @dataclass
@@ -29,8 +29,16 @@ class Record:
     problems: list[str] = field(default_factory=list)
     """Why any of the files could not be read."""
     marks: dict[str, Mark] = field(default_factory=dict)
-    digests: dict[str, str] = field(default_factory=dict)
-    """For each mark, a digest of everything that it depends on."""
+    files: str = ""
+    """A digest of the files that were marked."""
+    source: str = ""
+    """The download that they came from."""
+    attachment: int = 0
+    """In Canvas, the id of the newest of them."""
+    ambiguity: str = ""
+    """Why it is not known which files should count, if so."""
+    replaced: list[dict[str, Any]] = field(default_factory=list)
+    """Earlier marks: which exercises `passed`, their `source`, and whether they were on the `same_files`."""
 
 
 class Store:
@@ -73,6 +81,15 @@ class Store:
     def damaged(self) -> list[Path]:
         """The files that hold no record."""
         return [path for path in sorted(self.folder.glob("*-*.json")) if not _load(path)]
+
+    def recall(self, name: str) -> dict[str, Any]:
+        """What `remember` was given under this name, in an earlier run."""
+        return dict(self._state.get(name, {}))
+
+    def remember(self, **values: dict[str, Any]) -> None:
+        """Keep these for later runs."""
+        self._state |= values
+        _write(self._path, self._state)
 
     def replace_pages(self, pages: Mapping[str, str]) -> set[str]:
         """Remember each student's feedback page, and return those of the last run that are now nobody's."""
@@ -122,6 +139,9 @@ def _read(path: Path) -> dict[str, Any] | None:
 def _load(path: Path) -> Record | None:
     try:
         content = _read(path) or {}
+        content.pop(
+            "digests", None
+        )  # Format 1 had one digest for all that a mark depends on, which cannot be split.
         marks = {name: Mark(**mark) for name, mark in content.pop("marks").items()}
         return Record(**content, marks=marks)
     except (KeyError, TypeError, AttributeError):

@@ -2,23 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from .uploads import Upload, without_extension
+from ..contents import CHAPTERS
+from .canvas_names import RESUBMITTED, CanvasName, canvas_names
+from .uploads import Upload, content_digest, without_extension
 
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext|[a-z]+)_?(?P<file>.*)")
-_CANVAS_END = r"_(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
-_CANVAS = (
-    re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)" + _CANVAS_END),
-    re.compile(r"(?P<name>[^A-Z]*?)(?P<late>_LATE)?_(?P<id>\d+)" + _CANVAS_END),
+# Moodle's default group has no id.
+_MOODLE = re.compile(
+    r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_(?:file|onlinetext|[a-z]+)_?(?P<file>.*)"
 )
-_RESUBMITTED = re.compile(r"(?:-\d+|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})+(?=\.[^-]*$)")
+_BROWSERS_COPY = re.compile(r"(?P<name>.*\S) ?\((?P<number>[1-9]\d?)\)")
+_CHAPTERS = tuple(f"{chapter.stem}." for chapter in CHAPTERS)
 
 
 @dataclass
 class Submission:
-    """What one student handed in."""
+    """What one student or team handed in."""
 
     student: str
     system: str = ""
@@ -26,61 +27,145 @@ class Submission:
     id: str = ""
     uploads: list[Upload] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    attachment: int = 0
+    """In Canvas, the id of the newest file."""
+    ambiguity: str = ""
+    """Why it is not known which files should count, if so."""
+    handout: str = ""
+    """The stem of the notebook that was handed out."""
+    source: str = ""
+    """The name of the download."""
 
     @property
     def key(self) -> str:
         """The same in every download, even if the student's name changes."""
-        return f"{self.system} {self.id}" if self.system else self.student
+        return f"{self.system} {self.id or self.student}" if self.system else self.student
 
 
-def sort_by_student(uploads: Sequence[Upload], zipped: bool, handout: str) -> list[Submission]:
-    """The submissions, in order of name. `handout` is the stem of the notebook that was handed out."""
-    chosen = _from_course_system(list(uploads)) or (
+def sort_by_student(
+    uploads: Sequence[Upload],
+    zipped: bool,
+    handout: str,
+    canvas_people: Mapping[str, str] | None = None,
+    graded: Collection[str] = (),
+) -> list[Submission]:
+    """The submissions, in order of name.
+
+    `canvas_people` has the roster's names by id, and `graded` the students of earlier runs.
+    """
+    people = canvas_people or {}
+    chosen = _from_course_system(list(uploads), people) or (
         _unwrapped(list(uploads), handout) if zipped else list(uploads)
     )
-    canvas = _is_canvas(chosen)
+    names = _canvas_names(chosen, people)
     found: dict[str, Submission] = {}
-    attachments: dict[str, dict[int, Upload]] = defaultdict(dict)
+    attachments: dict[str, list[tuple[CanvasName, Upload]]] = defaultdict(list)
     for upload in chosen:
         top, rest = upload.parts[0], upload.parts[1:]
         if moodle := _MOODLE.fullmatch(top):
-            whose = Submission(f"{moodle['name']}_{moodle['id']}", "moodle", moodle["id"])
+            whose = Submission(
+                "_".join(filter(None, [moodle["name"], moodle["id"]])), "moodle", moodle["id"] or ""
+            )
             parts = rest or (moodle["file"],)
-        elif canvas and (named := _canvas_name(upload)):
-            whose = Submission(f"{named['name']}_{named['id']}", "canvas", named["id"])
-            whose = found.setdefault(whose.key, whose)
-            whose.notes = ["Canvas marks it as late."] if named["late"] else whose.notes
-            renamed = replace(upload, parts=(named["file"] or named["page"],))
-            attachments[whose.key][int(named["attachment"] or 0)] = renamed
+        elif not rest and (named := names.get(top)):
+            whose = Submission(f"{named.name}_{named.id}", "canvas", named.id)
+            found.setdefault(whose.key, whose)
+            attachments[whose.key].append((named, upload))
             continue
         else:
             whose, parts = Submission(top if rest else without_extension(top)), rest or (top,)
         found.setdefault(whose.key, whose).uploads.append(replace(upload, parts=parts))
-    for key, numbered in attachments.items():
-        found[key].uploads = _with_names_restored(numbered)
+    for key, files in attachments.items():
+        _take_latest_download(found[key], files)
+    for submission in found.values():
+        submission.handout = handout
+        if submission.system == "moodle":
+            _take_one_download(submission)
+    _join_copies(found, graded)
     return sorted(found.values(), key=lambda submission: submission.student)
 
 
-def _split(uploads: list[Upload]) -> tuple[list[Upload], list[list[Upload]]]:
+def _take_latest_download(submission: Submission, files: list[tuple[CanvasName, Upload]]) -> None:
+    """Files in one Canvas download are one submission. A later download has a higher attachment id."""
+    newest, its_upload = max(files, key=lambda pair: pair[0].attachment)
+    kept = [pair for pair in files if pair[1].download == its_upload.download]
+    submission.attachment = newest.attachment
+    submission.notes = ["Canvas marks it as late."] * any(named.late for named, _ in kept)
+    if {named.attachment for named, _ in files} != {named.attachment for named, _ in kept}:
+        submission.notes.append("It is in several downloads, and the latest counts.")
+    submission.uploads = _with_names_restored(
+        {n.attachment: replace(each, parts=(n.file,)) for n, each in kept}
+    )
+
+
+def _take_one_download(submission: Submission) -> None:
+    """Nothing in a Moodle download says when it was made."""
+    downloads: dict[str, list[Upload]] = defaultdict(list)
+    for upload in submission.uploads:
+        downloads[upload.download].append(upload)
+    if len(downloads) > 1 and len(set(map(content_digest, downloads.values()))) > 1:
+        submission.ambiguity = (
+            f"The downloads {' and '.join(each or '.' for each in downloads)} hold different files, and "
+            "Moodle does not say which is later. Grade the later download by itself."
+        )
+    else:
+        submission.uploads = next(iter(downloads.values()))
+
+
+def _join_copies(found: dict[str, Submission], graded: Collection[str]) -> None:
+    """A browser saves a second `ada.py` as `ada (1).py`. But `team (1)` and `team (2)` alone are two."""
+    copies = defaultdict(list)
+    for key, submission in found.items():
+        if not submission.system and (copy := _BROWSERS_COPY.fullmatch(key)):
+            copies[copy["name"]].append((int(copy["number"]), key))
+    for name, numbered in copies.items():
+        if name not in found and name not in graded and (len(numbered) > 1 or numbered[0][1] in graded):
+            continue
+        for _, key in sorted(numbered):
+            later, earlier = found.pop(key), found.get(name, Submission(name))
+            uploads = [replace(each, parts=_renamed(each.parts, key, name)) for each in later.uploads]
+            # An earlier helper stays, and anything that could be the whole submission goes.
+            main = _main_files([each.parts[-1] for each in earlier.uploads])
+            kept = [
+                e
+                for e in earlier.uploads
+                if e.parts[-1] not in main and e.parts not in {u.parts for u in uploads}
+            ]
+            notes = [f"“{key}” is taken for a later copy of “{name}”, and only the latest is graded."]
+            found[name] = replace(later, student=name, uploads=uploads + kept, notes=notes)
+
+
+def _renamed(parts: tuple[str, ...], old: str, new: str) -> tuple[str, ...]:
+    return (new + parts[0].removeprefix(old), *parts[1:]) if parts[0].startswith(old) else parts
+
+
+def _split(uploads: list[Upload]) -> tuple[list[Upload], dict[str, list[Upload]]]:
     """The files at the top, and what is in each folder there."""
     folders: dict[str, list[Upload]] = defaultdict(list)
     for upload in uploads:
         if len(upload.parts) > 1:
             folders[upload.parts[0]] += [replace(upload, parts=upload.parts[1:])] * bool(upload.parts[1])
-    return [upload for upload in uploads if len(upload.parts) == 1], list(folders.values())
+    return [upload for upload in uploads if len(upload.parts) == 1], folders
 
 
-def _from_course_system(uploads: list[Upload]) -> list[Upload]:
+def _from_course_system(uploads: list[Upload], people: Mapping[str, str]) -> list[Upload]:
     """Without the folders around them, if these are one or more downloads from Canvas or Moodle."""
-    if _is_canvas(uploads) or any(_MOODLE.fullmatch(upload.parts[0]) for upload in uploads):
-        return uploads
     files, folders = _split(uploads)
-    downloads = [_from_course_system(folder) for folder in folders]
-    if not downloads or not all(downloads):
+    downloads = {
+        name: [
+            replace(each, download=f"{name}/{each.download}") for each in _from_course_system(folder, people)
+        ]
+        for name, folder in folders.items()
+        if not _MOODLE.fullmatch(name)
+    }
+    joined = [upload for download in downloads.values() for upload in download]
+    if _canvas_names(uploads, people) or any(_MOODLE.fullmatch(upload.parts[0]) for upload in uploads):
+        return [each for each in uploads if len(each.parts) == 1 or not downloads.get(each.parts[0])] + joined
+    if not downloads or not all(downloads.values()):
         return []
-    joined = [upload for download in downloads for upload in download]
     # Each student's folder may hold a file of one name, which happens to have Canvas's form.
-    return [] if len(folders) > 1 and len({upload.parts[0] for upload in joined}) == 1 else files + joined
+    is_alike = len(folders) > 1 and len({upload.parts[0] for upload in joined}) == 1
+    return [] if is_alike and not _MOODLE.fullmatch(joined[0].parts[0]) else files + joined
 
 
 def _unwrapped(uploads: list[Upload], handout: str) -> list[Upload]:
@@ -88,13 +173,14 @@ def _unwrapped(uploads: list[Upload], handout: str) -> list[Upload]:
     files, folders = _split(uploads)
     if len(folders) != 1 or _main_files([file.parts[0] for file in files]):
         return uploads
-    inner_files, inner_folders = _split(folders[0])
-    names = _main_files([file.parts[0] for file in inner_files])
+    (folder,) = folders.values()
+    inner_files, inner_folders = _split(folder)
+    names = _main_files([file.parts[0] for file in inner_files if not file.parts[0].startswith(_CHAPTERS)])
     if handout in map(without_extension, names):
         is_class = len(names) > 2
     else:
         is_class = len(names) + len(inner_folders) > 1 or (bool(inner_folders) and not names)
-    return files + _unwrapped(folders[0], handout) if is_class else uploads
+    return files + _unwrapped(folder, handout) if is_class else uploads
 
 
 def _main_files(names: list[str]) -> set[str]:
@@ -103,23 +189,19 @@ def _main_files(names: list[str]) -> set[str]:
     return whole or {name for name in names if name.lower().endswith(".py")}
 
 
-def _canvas_name(upload: Upload) -> re.Match[str] | None:
-    matches = (pattern.fullmatch(upload.parts[0]) for pattern in _CANVAS if len(upload.parts) == 1)
-    return next(filter(None, matches), None)
-
-
-def _is_canvas(uploads: list[Upload]) -> bool:
-    """Names such as `hw_1_2_ada.py` have Canvas's form too, and taking them for it would merge students."""
-    names = list(filter(None, {upload.parts[0]: _canvas_name(upload) for upload in uploads}.values()))
+def _canvas_names(uploads: list[Upload], people: Mapping[str, str]) -> dict[str, CanvasName]:
+    """What each file's name says, if this is a Canvas download. `hw_1_2_ada.py` only looks like one."""
+    names = canvas_names({each.parts[0] for each in uploads if len(each.parts) == 1}, people)
     if not names or 2 * len(names) < len({upload.parts[0] for upload in uploads}):
-        return False
-    ids = {name["id"] for name in names}
-    files = _main_files([_RESUBMITTED.sub("", name["file"] or "") for name in names])
-    return (
-        len({(name["id"], name["attachment"] or name["page"]) for name in names}) == len(names)
-        and len({(name["id"], name["name"]) for name in names}) == len(ids)
-        and (len(ids) > 1 or len(files) <= 1)
+        return {}
+    found, ids = list(names.values()), {name.id for name in names.values()}
+    files = _main_files([RESUBMITTED.sub("", name.file) for name in found if name.attachment])
+    is_canvas = (
+        len({(name.id, name.attachment or name.file) for name in found}) == len(found)
+        and len({(name.id, name.name) for name in found}) == len(ids)
+        and (len(ids) > 1 or len(files) <= 1 or all(name.is_likely for name in found))
     )
+    return names if is_canvas or any(upload.download for upload in uploads) else {}
 
 
 def _with_names_restored(numbered: dict[int, Upload]) -> list[Upload]:
@@ -129,7 +211,7 @@ def _with_names_restored(numbered: dict[int, Upload]) -> list[Upload]:
     """
     uploads: dict[str, Upload] = {}
     for number, upload in sorted(numbered.items(), key=lambda pair: -pair[0]):
-        names = (_RESUBMITTED.sub("", upload.parts[0]), upload.parts[0], f"{number}_{upload.parts[0]}")
+        names = (RESUBMITTED.sub("", upload.parts[0]), upload.parts[0], f"{number}_{upload.parts[0]}")
         name = next(name for name in names if name not in uploads)
         uploads[name] = replace(upload, parts=(name,))
     return list(uploads.values())

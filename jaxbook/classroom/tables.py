@@ -5,10 +5,11 @@ The csv module reads the same values, but forgets how each was quoted and how ea
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
-from ..files import BOM, decode
 from .refusal import Refusal
+from .texts import read_text
 
 _LARGEST_FILE = 50 * 2**20
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[=+\-@])")
@@ -17,17 +18,16 @@ _FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[=+\-@])")
 class Table:
     """Rows of cells. `header` is the index of the first row with three cells that are not blank."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, quiet: bool = False) -> None:
         self.path = path
         if path.stat().st_size > _LARGEST_FILE:
             raise Refusal(
                 f"{path} is over {_LARGEST_FILE >> 20} MB, which is too large for a table of grades."
             )
-        text, self._encoding = decode(path.read_bytes())
+        text, self._encoding = read_text(path, quiet)
         if "\0" in text:
             raise Refusal(f"{path} is not a CSV file. In your spreadsheet, save it as “CSV UTF-8”.")
-        self._start = BOM * text.startswith(BOM)
-        readings = {delimiter: _split(text.removeprefix(BOM), delimiter) for delimiter in ",;\t"}
+        readings = {delimiter: _split(text, delimiter) for delimiter in ",;\t"}
         self.delimiter = max(readings, key=lambda delimiter: _regularity(readings[delimiter][0]))
         self._cells, self._ends = readings[self.delimiter]
         self.rows = [[_value(cell) for cell in row] for row in self._cells]
@@ -54,10 +54,21 @@ class Table:
         self._cells[row][column] = '"' + text.replace('"', '""') + '"' if quoted else text
         self.rows[row][column] = text
 
-    def to_bytes(self) -> bytes:
-        """The file, in its own encoding."""
-        lines = (self.delimiter.join(row) + end for row, end in zip(self._cells, self._ends, strict=True))
-        return (self._start + "".join(lines)).encode(self._encoding, "surrogateescape")
+    def has_decimal_commas(self) -> bool:
+        """Whether its numbers are written like 2,5."""
+        cells = (cell for row in self.body for cell in self.rows[row])
+        marks = [found[1] for cell in cells if (found := re.fullmatch(r"\d+([.,])\d{1,2}", cell))]
+        return marks.count(",") > marks.count(".") if marks else self.delimiter == ";"
+
+    def to_bytes(self, columns: Sequence[int] | None = None) -> bytes:
+        """The file, in its own encoding, with all its columns or only these."""
+        rows = (
+            self._cells
+            if columns is None
+            else [[row[n] for n in columns if n < len(row)] for row in self._cells]
+        )
+        lines = (self.delimiter.join(row) + end for row, end in zip(rows, self._ends, strict=True))
+        return "".join(lines).encode(self._encoding, "surrogateescape")
 
 
 def as_text(cell: str) -> str:

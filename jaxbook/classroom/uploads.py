@@ -39,6 +39,8 @@ class Upload:
     open: Callable[[], IO[Any]] = io.BytesIO
     problem: str = ""
     """Why it must not be opened."""
+    download: str = ""
+    """The folder of the course system's download that it belongs to, where several lie side by side."""
 
 
 @dataclass
@@ -68,12 +70,26 @@ def open_download(path: Path, leave_out: Sequence[Path]) -> Iterator[tuple[list[
             yield _limited(_entries(archive, refused), path), refused
 
 
-def unpack(uploads: Sequence[Upload], inbox: Path) -> Unpacked:
-    """Copy the files, and those in any zip among them. Code goes first, so that data cannot crowd it out."""
+def unpack(
+    uploads: Sequence[Upload], inbox: Path, handout: str = "", exercises: Sequence[str] = ()
+) -> Unpacked:
+    """Copy the files, and those in any zip among them.
+
+    So that nothing crowds the answers out, code goes first, led by files named like the hand-out.
+    If there are too many code files, those that mention most of the exercises are searched.
+    """
+    mentions: dict[str, int] = {}
     found, digest, room = Unpacked(), hashlib.sha256(), LARGEST_UPLOAD
     files = [replace(each, parts=_named(each.parts)) for each in _with_zips_opened(uploads, found.notes)]
     files = [each for each in files if each.parts[-1]]
-    files.sort(key=lambda each: (not _is_code(each), len(each.parts), each.parts))
+    files.sort(
+        key=lambda each: (
+            not _is_code(each),
+            handout.lower() not in each.parts[-1].lower(),
+            len(each.parts),
+            each.parts,
+        )
+    )
     if len(files) > _MOST_FILES:
         found.notes.append(f"Only {_MOST_FILES} of the {len(files):,} files were unpacked.")
     for upload in files[:_MOST_FILES]:
@@ -88,6 +104,12 @@ def unpack(uploads: Sequence[Upload], inbox: Path) -> Unpacked:
         digest.update(f"\0{name}\0{upload.size}\0".encode())
         found.code += [name] * _is_code(upload)
     if len(found.code) > _MOST_CODE_FILES:
+        for name in found.code:
+            content = (inbox / name).read_bytes()
+            mentions[name] = sum(each.encode() in content for each in exercises) + (
+                b"open_assignment" in content
+            )
+        found.code.sort(key=lambda name: -mentions[name])
         found.notes.append(
             f"Only {_MOST_CODE_FILES} of the {len(found.code)} code files were searched for answers."
         )
@@ -99,6 +121,17 @@ def unpack(uploads: Sequence[Upload], inbox: Path) -> Unpacked:
         )
     found.digest = digest.hexdigest()
     return found
+
+
+def content_digest(uploads: Sequence[Upload]) -> str:
+    """The same for files of the same names and content."""
+    digest = hashlib.sha256()
+    for upload in sorted((each for each in uploads if each.parts[-1]), key=lambda each: each.parts):
+        digest.update(f"\0{upload.parts}\0{upload.size}\0".encode())
+        if not upload.problem and upload.size <= LARGEST_UPLOAD:
+            with contextlib.suppress(*_UNREADABLE), upload.open() as source:
+                digest.update(source.read(upload.size))
+    return digest.hexdigest()
 
 
 def without_extension(name: str) -> str:

@@ -69,11 +69,13 @@ def _check_file(path: Path, worker: "Worker", found: Found) -> bool:
     try:
         if os.path.isdir(path):
             raise UnreadableFile("this folder holds no notebook or Python file.")
-        exercises = AnswerFile(path).exercises
+        answers = AnswerFile(path)
     except UnreadableFile as error:
         click.echo(f"{path}: {error}")
         return False
-    if not exercises:
+    if answers.remark:
+        click.echo(answers.remark)
+    if not (exercises := answers.exercises):
         click.echo(f"{path}: it defines nothing with an exercise's name.")
         return True
     click.echo(f"{path}")

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -56,11 +57,12 @@ def assign(toml: Path, out: Path, gradescope: bool) -> None:
 )
 @click.option(
     "--isolation",
-    type=click.Choice(["auto", "on", "off"]),
-    default="auto",
+    type=click.Choice(["on", "auto", "off"]),
+    default="on",
     show_default=True,
-    help="Run students' code in bubblewrap: where it works, always, or never.",
+    help="Run students' code in bubblewrap: always, only where it works, or never.",
 )
+@click.option("--force", is_flag=True, help="Run every answer again, even if nothing has changed.")
 def grade(
     toml: Path,
     submissions: Path,
@@ -69,6 +71,7 @@ def grade(
     jobs: int | None,
     timeout: float | None,
     isolation: str,
+    force: bool,
 ) -> None:
     """Grade a folder or a zip of notebooks and .py files, plain or as Canvas or Moodle names them.
 
@@ -81,17 +84,17 @@ def grade(
 
         assignment = read_assignment(toml)
         assignment = replace(assignment, timeout=timeout or assignment.timeout)
-        grading.grade(assignment, submissions, out, roster, jobs, isolation)
+        grading.grade(assignment, submissions, out, roster, jobs, isolation, force)
 
 
 @contextlib.contextmanager
 def _clear_errors(interrupted: str) -> Iterator[None]:
     if os.name != "posix":
         raise click.ClickException("The classroom commands need Linux or macOS. On Windows, run them in WSL.")
-    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        yield
+        with _on_the_cpu():
+            yield
     except Refusal as refusal:
         raise click.ClickException(str(refusal).strip()) from None
     except BrokenPipeError:
@@ -104,3 +107,14 @@ def _clear_errors(interrupted: str) -> Iterator[None]:
         raise SystemExit(130) from None
     finally:
         signal.signal(signal.SIGTERM, usual)
+
+
+@contextlib.contextmanager
+def _on_the_cpu() -> Iterator[None]:
+    """Students' answers run there, and so must the references: a GPU rounds matrix products far more."""
+    if "jax" not in sys.modules:
+        os.environ["JAX_PLATFORMS"] = "cpu"
+    import jax
+
+    with jax.default_device(jax.devices("cpu")[0]), jax.default_matmul_precision("highest"):
+        yield

@@ -245,7 +245,11 @@ def test_from_the_handout_to_the_grade(tmp_path, monkeypatch, read_grades):
     assert "measured the columns" in shown[1] and "not started" in shown[2] and "passed" in shown[3]
 
     nbformat.write(book, "ada.ipynb")
-    CliRunner().invoke(main, ["grade", "quiz.toml", "ada.ipynb", "--out", "grades"], catch_exceptions=False)
+    CliRunner().invoke(
+        main,
+        ["grade", "quiz.toml", "ada.ipynb", "--out", "grades", "--isolation=off"],
+        catch_exceptions=False,
+    )
     assert list(read_grades(Path("grades"))["ada"].values()) == ["ada", "3", "0", "3", ""]
 
 

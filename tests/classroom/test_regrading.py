@@ -102,8 +102,10 @@ def test_a_canvas_download_fills_the_gradebook_whatever_the_jobs_or_isolation(bu
     assert "Cy (13)" in grade("--roster=gradebook.csv", source="download.zip")
     assert Path("out/roster.csv").read_text() == gradebook.format(2, 0)
     assert "is isolated" in grade("--roster=gradebook.csv", "--jobs=2", "--isolation=auto", out="other")
-    for name in ("grades.csv", "roster.csv", "class.html", "feedback/bob_12.html"):
+    for name in ("grades.csv", "roster.csv", "feedback/bob_12.html"):
         assert Path("out", name).read_bytes() == Path("other", name).read_bytes()
+    pages = [Path(out, "class.html").read_text(encoding="utf-8") for out in ("out", "other")]
+    assert pages[0] != pages[1] == pages[0].replace("NOT isolated", "isolated by bubblewrap")
 
 
 @pytest.mark.slow
@@ -141,8 +143,9 @@ def test_an_interruption_leaves_no_process_and_no_false_mark(totals, interruptio
     assert totals() == {"ada": "2", "bob": "2"}
 
 
-def test_results_in_format_1_open_whole(read_grades):
-    sample = Path(__file__).parent / "formats" / "1"
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_results_in_every_format_open_whole(read_grades, version):
+    sample = Path(__file__).parent / "formats" / version
     shutil.copytree(sample / "results", "out/results")
     shutil.copy(sample / "overrides.csv", "out")
     Path("late.py").write_text(RIGHT)
@@ -199,7 +202,9 @@ def test_limits_that_the_solution_cannot_meet_stop_the_run():
     assert not Path("out/grades.csv").exists()
 
 
-def test_without_bubblewrap_it_says_so(monkeypatch):
+def test_without_bubblewrap_nothing_runs_unless_that_is_chosen(monkeypatch):
     monkeypatch.setenv("PATH", "")
-    assert "bubblewrap is not installed" in grade("--isolation=on", status=1)
+    refused = CliRunner().invoke(main, ["grade", "hw.toml", "in", "--out", "out"])
+    assert refused.exit_code == 1 and not Path("out").exists()
+    assert "apt install bubblewrap" in refused.output and "--isolation off" in refused.output
     assert "NOT isolated, because bubblewrap is not installed" in grade("--isolation=auto")

@@ -107,6 +107,29 @@ LAYOUTS = {
         ["first/ada_1_8_a.py", "first/bob_2_9_a.py", "late/ada_1_8_a.py", "late/cy_3_10_a.py"],
         {"ada_1": ["a.py"], "bob_2": ["a.py"], "cy_3": ["a.py"]},
     ),
+    "canvas, a later download": (
+        ["b/ada_11_800_a.py", "b/ada_11_801_b.py", "b/cy_12_802_a.py", "a/ada_11_900_a-1.py"],
+        {"ada_11": ["a.py"], "cy_12": ["a.py"]},
+    ),
+    "canvas, a later download inside": (
+        ["ada_11_800_old.py", "cy_12_802_a.py", "late/ada_11_900_new.py"],
+        {"ada_11": ["new.py"], "cy_12": ["a.py"]},
+    ),
+    "canvas, one student": (["ada_11_901_a.ipynb", "ada_11_902_b.ipynb"], {"ada_11": ["a.ipynb", "b.ipynb"]}),
+    "canvas, teams": (
+        ["team_1_4101_9001_quiz.py", "team_2_LATE_4102_9002_quiz.py", "ada_4103_9003_2026_quiz.py"],
+        {"team_1_4101": ["quiz.py"], "team_2_4102": ["quiz.py"], "ada_4103": ["2026_quiz.py"]},
+    ),
+    "moodle, default group": (["Default group_assignsubmission_file/a.py"], {"Default group": ["a.py"]}),
+    "a browser's copies": (
+        ["ada.ipynb", "ada (1).ipynb", "ada(2).ipynb", "ada.py", "bob (1).py", "team (1).py", "team (2).py"],
+        {
+            "ada": ["ada.ipynb", "ada.py"],
+            "bob": ["bob.py"],
+            "team (1)": ["team (1).py"],
+            "team (2)": ["team (2).py"],
+        },
+    ),
     "numbered": (["h_1_7_a.py", "h_1_8_b.py"], {"h_1_7_a": ["h_1_7_a.py"], "h_1_8_b": ["h_1_8_b.py"]}),
     "dated": (["a_26_1_5.py", "b_26_2_5.py"], {"a_26_1_5": ["a_26_1_5.py"], "b_26_2_5": ["b_26_2_5.py"]}),
     "folders alike": (["a/h_1_2_x.py", "b/h_1_2_x.py"], {"a": ["h_1_2_x.py"], "b": ["h_1_2_x.py"]}),
@@ -188,6 +211,24 @@ def test_a_damaged_or_odd_entry_costs_only_its_student(read):
 def test_too_many_files_are_cut_short_with_a_note(read):
     found = read(zipped({"bob.py": "", **{f"ada/{n}.py": "" for n in range(600)}}))["ada"]
     assert len(found.code) == 20 and "500 of the 600" in found.notes[0]
+
+
+@pytest.mark.parametrize("name", ["hw1.ipynb", "zz final.ipynb"])
+def test_the_answers_are_found_among_too_many_notebooks(tmp_path, name):
+    work = {f"work/{n:02}_chapter.ipynb": "lookup_or" * (n == 3) for n in range(25)} | {
+        f"work/{name}": "count_votes lookup_or"
+    }
+    content = zipped(work)
+    upload = uploads.Upload(("ada.zip",), len(content), lambda: io.BytesIO(content))
+    assert unpack([upload], tmp_path, "hw1", ["count_votes", "lookup_or"]).code[0] == f"work/{name}"
+
+
+def test_the_roster_tells_an_id_from_other_numbers():
+    names = ["group_2026_41_9001_a.py", "ada_7_800_2026_a.py"]
+    found = sort_by_student(
+        [uploads.Upload((name,)) for name in names], False, "hw1", {"41": "Bob", "7": "L, Ada"}
+    )
+    assert [each.student for each in found] == ["ada_7", "group_2026_41"]
 
 
 def test_a_students_link_is_not_followed(read, tmp_path):

@@ -41,6 +41,15 @@ SAVED = {
 }
 
 
+def narrowed(roster):
+    """A Canvas gradebook like CANVAS, without its other assignment and its totals."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        row[:5] + row[6:7] for row in csv.reader(io.StringIO(roster))
+    )
+    return text.getvalue()
+
+
 def grade(student, total, system=""):
     return Grade(student, system, student.rpartition("_")[2] * bool(system), (), total, "")
 
@@ -61,11 +70,12 @@ def fill(tmp_path, assignment):
     [("canvas", CANVAS, "2.5"), ("moodle", MOODLE, "50")],
     ids=["canvas", "moodle"],
 )
-def test_only_the_grade_changes(fill, saved, system, roster, cell):
+def test_only_the_grade_changes_and_canvas_gets_no_other_column(fill, saved, system, roster, cell):
     filled, remarks = fill(
         SAVED[saved](roster.format("", "")), [grade("z_11", 2.5, system), grade("x_77", 5, system)]
     )
-    assert filled == SAVED[saved](roster.format(cell, ""))
+    expected = roster.format(cell, "")
+    assert filled == SAVED[saved](narrowed(expected) if system == "canvas" else expected)
     assert "not entered (1):\n  x_77" in remarks
     assert "Bob" in remarks.partition("Students without a submission")[2]
 
@@ -85,7 +95,10 @@ def test_a_worksheet_in_which_everyone_has_one_grade_already(fill):
 
 def test_excused_students_stay_excused(fill):
     filled, remarks = fill(CANVAS.format("N/A", ""), [grade("z_11", 5, "canvas"), grade("e_13", 5, "canvas")])
-    assert filled == CANVAS.format("N/A", "") and "excused or not assigned, left as they were (2)" in remarks
+    assert (
+        filled == narrowed(CANVAS.format("N/A", ""))
+        and "whose grades are hidden, left as they were (2)" in remarks
+    )
 
 
 def test_points_possible_are_found_after_sorting_or_missed_aloud(fill):
@@ -95,19 +108,19 @@ def test_points_possible_are_found_after_sorting_or_missed_aloud(fill):
 
 
 def test_a_total_that_lacks_a_question_is_not_entered(fill):
-    filled, remarks = fill(CANVAS.format("", ""), [replace(grade("z_11", 2, "canvas"), complete=False)])
-    assert filled == CANVAS.format("", "") and "not graded on every question" in remarks
+    filled, remarks = fill(CANVAS.format("", ""), [replace(grade("z_11", 2, "canvas"), held="Never graded.")])
+    assert filled == narrowed(CANVAS.format("", "")) and "mark is in doubt" in remarks
 
 
 def test_nothing_is_guessed(fill):
     grades = [grade("lovelacezoë_77", 5, "canvas"), grade("Lovelace, Zoë", 5), grade("Zoë_11", 5, "moodle")]
     filled, remarks = fill(CANVAS.format("", ""), [*grades, grade("bob", 5), grade("s12", 1)])
-    assert filled == CANVAS.format("", "")
+    assert filled == narrowed(CANVAS.format("", ""))
     assert "not entered (3)" in remarks and "bob and s12" in remarks
 
 
 def test_plain_files_match_by_login(fill):
-    assert fill(CANVAS.format("", ""), [grade("ZOE", 5), grade("12", 1)])[0] == CANVAS.format(5, 1)
+    assert fill(CANVAS.format("", ""), [grade("ZOE", 5), grade("12", 1)])[0] == narrowed(CANVAS.format(5, 1))
     assert fill(MOODLE.format("", ""), [grade("bob@example.org", 5)])[0] == MOODLE.format("", 100)
 
 
@@ -115,10 +128,10 @@ def test_canvas_gets_a_new_column_or_the_one_that_is_named(fill):
     roster = "LastName,FirstName,ID,Section,Homework 2 (7)\nPoints Possible,,,,10\nL,Ada,1,A,\nB,Bob,2,A,3\n"
     filled, remarks = fill(roster, [grade("a_1", 4, "canvas")])
     assert [line.split(",")[4:] for line in filled.splitlines()] == [
-        ["Homework 2 (7)", "Homework 1"],
-        ["10", "5"],
-        ["", "4"],
-        ["3", ""],
+        ["Homework 1"],
+        ["5"],
+        ["4"],
+        [""],
     ]
     assert "new assignment" in remarks and "'Homework 2 (7)'?" in remarks
     filled, remarks = fill(roster, [grade("a_1", 4, "canvas")], column="homework 2")
@@ -129,6 +142,8 @@ def test_canvas_gets_a_new_column_or_the_one_that_is_named(fill):
     ("content", "settings", "cause"),
     [
         ("name,email,grade\nAda,a@example.org,\n", {}, "neither a Canvas gradebook"),
+        ("login,name,email,hw0,year\ns101,Ada,a@example.org,7,2026\n", {}, "neither a Canvas gradebook"),
+        ("Who,Name,hw0,year,room\nStudent 1,Ada,7,2026,A\n", {}, "not a Moodle grading worksheet"),
         ("", {}, "neither a Canvas gradebook"),
         (b"PK\3\4\0\0", {}, "not a CSV file"),
         (CANVAS, {"column": "Quizz"}, r"Did you mean 'Quiz \(6\)'"),
@@ -142,7 +157,7 @@ def test_canvas_gets_a_new_column_or_the_one_that_is_named(fill):
         ),
         (MOODLE.format("", "") + "Summe;;;;;;;\n", {}, "row 4"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_roster_that_cannot_be_filled_is_refused(fill, content, settings, cause):
     with pytest.raises(Refusal, match=cause):
@@ -195,6 +210,9 @@ def test_overrides(overrides, saved):
         ("zoë,count_vote,1", "Did you mean 'count_votes'"),
         ("zoë,count_votes,15", "is worth 2"),
         ("zoë,count_votes,1,5", "write 1.5"),
+        ("zoë,penalty,-1", "the points to take off"),
+        ("zoë,penalty,101%", "the points to take off"),
+        ("zoë,penalty,12,5%", "write 12.5%"),
         ("zoë,total,nan", "must be a number"),
         ("zoë,total,1\nzoë,total,2", "row 3: an earlier row"),
     ],
@@ -202,3 +220,73 @@ def test_overrides(overrides, saved):
 def test_a_doubtful_override_is_refused(overrides, rows, cause):
     with pytest.raises(Refusal, match=cause):
         overrides(f"student,exercise,points,comment\n{rows}\n".encode())
+
+
+@pytest.mark.parametrize(
+    ("given", "points"), [("1.5", 1.5), ("25%", 0.5), ("25 %", 0.5), ("0", 0), ("0%", 0)]
+)
+def test_a_penalty_is_points_or_a_share_of_those_possible(overrides, given, points):
+    assert overrides(f"student,exercise,points\nzoë,penalty,{given}\n".encode())["zoë"] == {
+        "penalty": Override(points, "")
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Верная идея", "cp1251"),
+        ("思路正确", "gbk"),
+        ("考え方は正しい", "shift_jis"),
+        ("思路正確", "big5"),
+        ("naïve", "cp1252"),
+        ("Верная ✓", "utf-8"),
+    ],
+)
+def test_text_in_other_encodings_is_read_and_the_encoding_is_named(
+    overrides, assignment, capsys, text, encoding
+):
+    read = overrides(f"student,exercise,points,comment\n'=bob,total,1,{text}\n".encode(encoding))
+    assert read["=bob"]["total"].comment == text
+    assert assignment(f'title = "{text}"\n[points]\ncount_votes = 2\n'.encode(encoding)).title == text
+    assert capsys.readouterr().out.count(" was read as ") == (0 if encoding == "utf-8" else 2)
+
+
+TEAMS = """\
+Identifier,Full name,Status,{heading},Grade,Maximum Grade,Grade can be changed,Last modified (grade)
+Participant 2,Ada Lovelace,Submitted,Team Red,{},5.00,Yes,-
+Participant 3,Bob Byron,Submitted,Team_Blue,{},5.00,Yes,-
+Participant 4,Cy Young,Submitted,Team Red,{},5.00,Yes,-
+Participant 5,Di Prince,No submission,Team Green,,5.00,Yes,-
+"""
+
+
+@pytest.mark.parametrize("heading", ["Group", "Ryhmä"])
+def test_each_member_gets_the_teams_mark(fill, heading):
+    grades = [
+        grade("Team Red_3", 5, "moodle"),
+        grade("Team Blue_2", 1, "moodle"),
+        grade("Gone_5", 3, "moodle"),
+    ]
+    filled, remarks = fill(TEAMS.format("", "", "", heading=heading), grades)
+    assert filled == TEAMS.format(5, 1, 5, heading=heading) and "Gone_5" in remarks
+
+
+def test_teams_in_older_downloads_have_a_folder_for_each_member(fill):
+    grades = [grade("Team Red-Ada Lovelace_2", 5, "moodle"), grade("Team Blue-Participant_3", 1, "moodle")]
+    assert fill(TEAMS.format("", "", "", heading="Group"), grades)[0] == TEAMS.format(
+        5, 1, "", heading="Group"
+    )
+
+
+def test_a_number_that_is_someone_elses_is_not_entered(fill):
+    filled, remarks = fill(
+        MOODLE.format("", ""), [grade("Team Red_11", 5, "moodle"), grade("Teilnehmerin_12", 5, "moodle")]
+    )
+    assert filled == MOODLE.format("", 100) and "another name" in remarks
+
+
+@pytest.mark.parametrize("students", [["anon_aB3x9", "anon_12345"], ["anon_12345"]])
+def test_an_anonymous_id_is_never_taken_for_a_users(fill, students):
+    roster = "Student,ID,Section,Homework 1 (7)\nAda,12345,A,\n"
+    filled, remarks = fill(roster, [grade(each, 5, "canvas") for each in students])
+    assert filled == roster and "anonymous ids" in remarks

@@ -31,10 +31,11 @@ class AnswerFile:
     """The answers in a notebook or a .py file. Making one runs none of its code; `check` does."""
 
     def __init__(self, file: Path | dict[str, str], among: Sequence[Exercise] = ()) -> None:
-        """`file` is a path, or what `read_cells` gave. The exercises are by default the whole book's."""
+        """`file` is a path, or the cells in it. The exercises are by default the whole book's."""
         self._statements: list[Statement] = []
         self._checks: dict[str, list[int]] = defaultdict(list)
-        statements = parse_cells(read_cells(file) if isinstance(file, Path) else file)
+        cells, self.remark = read_cells(file) if isinstance(file, Path) else (file, "")
+        statements = parse_cells(cells)
         futures = (each.node for each in statements if isinstance(each.node, ast.ImportFrom))
         lazy = any(node.module == "__future__" and node.names[0].name == "annotations" for node in futures)
         self._flags = __future__.annotations.compiler_flag * lazy

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...files import decode_source
+from ...files import decode, encoding_remark
 
 _LARGEST_FILE = 200 * 2**20
 _WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*")
@@ -37,8 +37,8 @@ class Statement:
     """Whether it stands under `if __name__ == "__main__":`."""
 
 
-def read_cells(path: Path) -> dict[str, str]:
-    """The code at each place in the file, with %magics and !commands turned into Python."""
+def read_cells(path: Path) -> tuple[dict[str, str], str]:
+    """The code at each place in the file, with magics turned into Python, and any remark on its encoding."""
     try:
         if not path.exists():
             raise UnreadableFile("there is no such file.")
@@ -46,23 +46,19 @@ def read_cells(path: Path) -> dict[str, str]:
             raise UnreadableFile("it is not a notebook (.ipynb) or a Python file (.py).")
         if path.stat().st_size > _LARGEST_FILE:
             raise UnreadableFile(f"it is over {_LARGEST_FILE >> 20} MB. Clear its outputs and save it again.")
-        text = _decode(path.read_bytes())
+        text, encoding = decode(path.read_bytes())
     except OSError as error:
         raise UnreadableFile(f"it cannot be read ({error.strerror}).") from None
+    if "\0" in text:
+        raise UnreadableFile("it is not a notebook or Python source: it holds binary data.")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()
     cells = _notebook_cells(text) if path.suffix.lower() == ".ipynb" else {"": text}
-    return {place: _to_python(cell) for place, cell in cells.items()}
+    return {place: _to_python(cell) for place, cell in cells.items()}, encoding_remark(path.name, encoding)
 
 
 def parse_cells(cells: dict[str, str]) -> list[Statement]:
     """Every top-level statement, in order."""
     return [statement for place, cell in cells.items() for statement in _parse(cell, place)]
-
-
-def _decode(raw: bytes) -> str:
-    text = decode_source(raw)
-    if "\0" in text:
-        raise UnreadableFile("it is not a notebook or Python source: it holds binary data.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _notebook_cells(text: str) -> dict[str, str]:
