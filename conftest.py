@@ -21,7 +21,7 @@ def pytest_configure(config):
     settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=15)
     settings.load_profile("seeded")
     if config.getoption("--require-gpu") and jax.default_backend() == "cpu":
-        raise pytest.UsageError("A GPU is required, but JAX picked the CPU. Run `jaxbook info` for advice.")
+        raise pytest.UsageError("A GPU is required, but JAX picked the CPU. Run `python book.py info`.")
 
 
 def pytest_report_header():

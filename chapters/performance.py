@@ -9,6 +9,7 @@ import jax
 import numpy as np
 from numpy.typing import ArrayLike
 
+from jaxbook.commands import install_command
 from jaxbook.timing import Timing, measure, time_first_call
 
 from ._arguments import as_count  # noqa: TID251
@@ -120,7 +121,6 @@ def import_numba() -> ModuleType:
         if error.name != "numba":
             raise
         raise ModuleNotFoundError(
-            "This needs Numba, which is not installed. Run `python -m pip install numba`, "
-            "or `%pip install numba` in a notebook, and try again.",
+            f"This needs Numba, which is not installed. Run this in a terminal: {install_command('numba')}",
             name="numba",
         ) from None

@@ -1,7 +1,8 @@
 """Copy the notebooks to a learner's working folder, without ever losing an edit.
 
-Each copy's metadata holds `{"jaxbook": {"format": 1, "origin": digest}}`, where the digest is that of
-its cells as they were copied. So the file itself tells whether it has been edited, and whether it is old.
+Each copy's metadata holds `{"jaxbook": {"format": 2, "origin": digest, "metadata": digest}}`: those of its
+cells' text, and of its tags and other metadata, as they were copied. So the file itself tells whether it
+has been edited, and whether it is old.
 """
 
 import hashlib
@@ -17,9 +18,18 @@ import nbformat
 from .contents import CHAPTERS, Chapter
 from .files import write_atomically
 
-Outcome = Literal["copied", "kept", "outdated", "replaced", "beside"]
+Outcome = Literal["copied", "repaired", "kept", "outdated", "unreadable", "replaced", "beside"]
 
-_FORMAT = 1
+_FORMAT = 2
+# What Jupyter, VS Code and Colab write when a notebook is only opened or run.
+_BY_RUNNING = {"execution", "ExecuteTime", "collapsed", "scrolled", "trusted", "vscode", "colab", "id"}
+_BY_RUNNING |= {"outputId", "executionInfo", "language_info", "widgets", "jaxbook"}
+_DEFAULTS = {"editable": True, "deletable": True, "slideshow": {"slide_type": ""}, "tags": [], "jupyter": {}}
+# All that the notebooks and hand-outs of format 1 had. It kept no digest of them.
+_FIRST_KEYS, _FIRST_TAGS = (
+    {"alt", "contents", "exercise", "starter", "jupyter", "tags"},
+    {"nbval-ignore-output"},
+)
 
 
 def copy_notebooks(folder: Path, update: bool = False) -> Iterator[tuple[Path, Outcome]]:
@@ -44,13 +54,16 @@ def _copy(chapter: Chapter, folder: Path, update: bool) -> tuple[Path, Outcome]:
         suffix = {0: "", 1: ".new"}.get(attempt, f".new{attempt}")
         path = folder / f"{chapter.stem}{suffix}.ipynb"
         if not os.path.lexists(path):
-            _create(path, text)
+            write_atomically(path, text)
             return path, "beside" if attempt else "copied"
+        if _is_empty(path):  # As after a crash or a full disk.
+            write_atomically(path, text)
+            return path, "repaired"
         origin, edited = read_stamp(path)
         if origin == digest:
             break
         if not update:
-            return path, "outdated"
+            return path, "outdated" if _read(path) else "unreadable"
         if not edited and not path.is_symlink():
             write_atomically(path, text)
             return path, "beside" if attempt else "replaced"
@@ -59,32 +72,68 @@ def _copy(chapter: Chapter, folder: Path, update: bool) -> tuple[Path, Outcome]:
 
 def stamp(notebook: Any) -> str:
     """Record the notebook's present cells as its origin, and return their digest."""
-    notebook.metadata.jaxbook = {"format": _FORMAT, "origin": _digest(notebook.cells)}
+    notebook.metadata.jaxbook = {
+        "format": _FORMAT,
+        "origin": _digest(notebook.cells),
+        "metadata": _hash(_settings(notebook)),
+    }
     return notebook.metadata.jaxbook["origin"]
 
 
 def _digest(cells: list[Any]) -> str:
     """Running a notebook does not change this, nor does the empty cell that JupyterLab adds at its end."""
     sources = [(cell["cell_type"], "".join(cell["source"])) for cell in cells]
-    return hashlib.sha256(json.dumps([pair for pair in sources if pair[1].strip()]).encode()).hexdigest()
+    return _hash([pair for pair in sources if pair[1].strip()])
+
+
+def _hash(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _settings(notebook: Any) -> list[dict[str, Any]]:
+    """The metadata that a person chose: the notebook's, and then each cell's."""
+
+    def chosen(metadata: dict[str, Any]) -> dict[str, Any]:
+        view = {key: value for key, value in metadata.get("jupyter", {}).items() if key != "outputs_hidden"}
+        entries = {**metadata, "jupyter": view}.items()
+        return {
+            k: v for k, v in entries if k not in _BY_RUNNING and (k not in _DEFAULTS or v != _DEFAULTS[k])
+        }
+
+    own = chosen(notebook["metadata"])
+    own["kernelspec"] = own.get("kernelspec", {}).get("name")
+    cells = [(cell, chosen(cell.get("metadata", {}))) for cell in notebook["cells"]]
+    cells = [
+        (cell, each | {"attachments": cell["attachments"]} if cell.get("attachments") else each)
+        for cell, each in cells
+    ]
+    return [own, *(each for cell, each in cells if each or "".join(cell["source"]).strip())]
 
 
 def read_stamp(path: Path) -> tuple[str | None, bool]:
     """The notebook's origin, and whether it is edited. Whatever cannot be understood counts as edited."""
     try:
-        notebook = json.loads(path.read_bytes())
-        record = notebook["metadata"]["jaxbook"]
-        return record["origin"], record["format"] != _FORMAT or record["origin"] != _digest(notebook["cells"])
-    except (OSError, ValueError, KeyError, TypeError):
+        notebook = _read(path)
+        record, (own, *cells) = notebook["metadata"]["jaxbook"], _settings(notebook)
+        if record["format"] == 1:
+            same = own == {"kernelspec": "python3"} and all(
+                each.keys() <= _FIRST_KEYS and set(each.get("tags", ())) <= _FIRST_TAGS for each in cells
+            )
+        else:
+            same = record["format"] == _FORMAT and record["metadata"] == _hash([own, *cells])
+        return record["origin"], not same or record["origin"] != _digest(notebook["cells"])
+    except (KeyError, TypeError, AttributeError):
         return None, True
 
 
-def _create(path: Path, text: str) -> None:
-    """Write a new file, or nothing: half a notebook would later be kept as the learner's own."""
-    file = path.open("x", encoding="utf-8")
+def _read(path: Path) -> Any:
+    """The notebook's JSON, or None if it is not one."""
     try:
-        with file:
-            file.write(text)
-    except BaseException:
-        path.unlink()
-        raise
+        notebook = json.loads(path.read_bytes())
+        return notebook if isinstance(notebook["cells"], list) else None
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return None
+
+
+def _is_empty(path: Path) -> bool:
+    return path.is_file() and not path.is_symlink() and not path.stat().st_size

@@ -1,3 +1,8 @@
+import json
+import os
+import subprocess
+import sys
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
@@ -82,10 +87,15 @@ def test_update_never_touches_an_edit_even_in_an_earlier_new_version(folder, pub
 
 
 @pytest.mark.parametrize(
-    "content", [b"", b'{"cells": [', b"[]", b'{"cells": [], "metadata": {}}', b"\xff\xfe\x00"]
+    "content",
+    [b"[" * 10**5, b'{"cells": [', b"[]", b'{"cells": [], "metadata": {}}', b"\xff\xfe\x00"],
+    ids=range(5),
 )
 def test_a_file_that_is_not_understood_is_kept(folder, content):
     (folder / FIRST.filename).write_bytes(content)
+    assert copy(folder, update=False)[FIRST.filename] == (
+        "outdated" if b"metadata" in content else "unreadable"
+    )
     assert copy(folder, update=True)[f"{FIRST.stem}.new.ipynb"] == "beside"
     assert (folder / FIRST.filename).read_bytes() == content
 
@@ -93,3 +103,63 @@ def test_a_file_that_is_not_understood_is_kept(folder, content):
 def test_a_deleted_notebook_comes_back(folder):
     (folder / FIRST.filename).unlink()
     assert copy(folder, update=False)[FIRST.filename] == "copied"
+
+
+@pytest.mark.parametrize("update", [False, True])
+def test_an_empty_file_is_repaired(folder, update):
+    before = contents(folder)
+    (folder / FIRST.filename).write_bytes(b"")
+    assert copy(folder, update)[FIRST.filename] == "repaired"
+    assert contents(folder) == before
+
+
+def test_a_kill_while_writing_leaves_no_half_notebook(tmp_path):
+    script = (
+        "import os, sys; from jaxbook.cli import main; os.fsync = lambda _: os._exit(9); main(sys.argv[1:])"
+    )
+    assert subprocess.run([sys.executable, "-c", script, "init", tmp_path]).returncode == 9
+    assert not list(tmp_path.glob("*.ipynb"))
+
+
+def as_run(notebook):
+    notebook["metadata"]["kernelspec"]["display_name"] = "Python 3 (ipykernel)"
+    notebook["metadata"]["language_info"]["version"] = "3.12.1"
+    for cell in notebook["cells"]:
+        usual = {"editable": True, "slideshow": {"slide_type": ""}, "tags": [], "execution": {"at": "noon"}}
+        cell["metadata"] = usual | cell["metadata"] | {"scrolled": True}
+
+
+CHANGES = {
+    "only run": as_run,
+    "tag": lambda notebook: notebook["cells"][1]["metadata"].update(tags=["to-revise"]),
+    "slide": lambda notebook: notebook["cells"][0]["metadata"].update(slideshow={"slide_type": "slide"}),
+    "author": lambda notebook: notebook["metadata"].update(authors=[{"name": "Ada"}]),
+    "kernel": lambda notebook: notebook["metadata"]["kernelspec"].update(name="mine"),
+    "attachment": lambda notebook: notebook["cells"][0].update(attachments={"a.png": {"image/png": ""}}),
+}
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("change", CHANGES)
+def test_changed_metadata_is_an_edit_in_either_format(tmp_path, monkeypatch, publish, change, version):
+    monkeypatch.setattr("jaxbook.workspace.CHAPTERS", [FIRST])
+    copy(tmp_path, update=False)
+    notebook = json.loads((tmp_path / FIRST.filename).read_bytes())
+    if version == 1:
+        notebook["metadata"]["jaxbook"] = {"format": 1, "origin": notebook["metadata"]["jaxbook"]["origin"]}
+    CHANGES[change](notebook)
+    (tmp_path / FIRST.filename).write_text(json.dumps(notebook))
+    publish("Second edition.")
+    assert list(copy(tmp_path, update=True).values()) == ["replaced" if change == "only run" else "beside"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="It runs the command in sh.")
+def test_the_suggested_command_works_as_printed(tmp_path):
+    folder = tmp_path / "Ada's work (new)"
+    folder.mkdir()
+    (folder / FIRST.filename).write_text("{")
+    init = [sys.executable, "-m", "jaxbook", "init", folder.name]
+    said = subprocess.run(init, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    command = said.splitlines()[-1].partition(": ")[2]
+    subprocess.run(command, shell=True, cwd="/", env={"PATH": os.defpath}, check=True)
+    assert (folder / f"{FIRST.stem}.new.ipynb").exists()

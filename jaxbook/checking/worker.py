@@ -14,6 +14,7 @@ from typing import Any, Self
 
 import jax
 
+from ..commands import jaxbook_command
 from .catalogue import exercises, find_exercise
 from .loader import AnswerFile
 from .result import Result
@@ -58,7 +59,9 @@ class Worker:
         try:
             ours.recv()  # Importing JAX does not count against the first answer's time.
         except EOFError:
-            raise ChildProcessError("JAX did not start. Run `jaxbook info` to see why.") from None
+            raise ChildProcessError(
+                f"JAX did not start. To see why, run: {jaxbook_command('info')}"
+            ) from None
         return ours
 
     def _stop(self) -> None:

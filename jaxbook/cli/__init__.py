@@ -18,6 +18,6 @@ from .running import run
 )
 @click.version_option(package_name="jaxbook")
 def main() -> None:
-    """Learn JAX from notebooks whose exercises answer back. Start with `jaxbook lab`."""
+    """Learn JAX from notebooks whose exercises answer back. Start with the command `lab`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Some consoles cannot write ✓.

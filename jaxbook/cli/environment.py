@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 import click
 
+from ..commands import install_command
 from ..errors import summarise_error
 
 
@@ -38,8 +39,6 @@ def info() -> None:
     elif sys.platform != "linux":
         click.echo("JAX's CUDA build runs only on Linux. On Windows, use WSL 2.")
     else:
-        click.echo("In a clone of the book:  python book.py --cuda lab")
-        click.echo(
-            f'Anywhere else:           {sys.executable} -m pip install "jax[cuda12]=={jax.__version__}"'
-        )
+        command = install_command(f"jax[cuda12]=={jax.__version__}")
+        click.echo(f"To install JAX's build for it: {command}")
         click.echo("If that is installed already, check the driver's version and CUDA_VISIBLE_DEVICES.")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from ..commands import jaxbook_command
 from ..contents import CHAPTERS
 
 WORKING_FOLDER = Path("jaxbook-work")
@@ -12,9 +13,11 @@ WORKING_FOLDER = Path("jaxbook-work")
 _REPORTS = {
     "copied": "copied",
     "kept": "already there, left as it is",
-    "outdated": "left as it is; `--update` brings the book's current version",
+    "repaired": "it was empty, so it was copied again",
+    "outdated": "left as it is; the book has a newer version",
+    "unreadable": "left as it is; it cannot be read as a notebook",
     "replaced": "replaced by the current version; it had no edits",
-    "beside": "the current version, put beside your edited one",
+    "beside": "the current version, put beside yours",
 }
 
 
@@ -29,6 +32,12 @@ def _copy(folder: Path, update: bool) -> dict[Path, str]:
         raise click.ClickException(f"Cannot write the notebooks to {folder}: {error.strerror}.") from None
 
 
+def _suggest_update(folder: Path, outcomes: dict[Path, str]) -> None:
+    if {"outdated", "unreadable"} & set(outcomes.values()):
+        command = jaxbook_command("init", folder.resolve(), "--update")
+        click.echo(f"To get the book's current notebooks, and keep your edits: {command}")
+
+
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option(
@@ -36,8 +45,10 @@ def _copy(folder: Path, update: bool) -> dict[Path, str]:
 )
 def init(folder: Path, update: bool) -> None:
     """Copy the notebooks to DIR, with outputs cleared. Your edits are never overwritten."""
-    for path, outcome in _copy(folder, update).items():
+    outcomes = _copy(folder, update)
+    for path, outcome in outcomes.items():
         click.echo(f"{path}: {_REPORTS[outcome]}")
+    _suggest_update(folder, outcomes)
 
 
 @click.command(context_settings={"ignore_unknown_options": True}, options_metavar="")
@@ -57,8 +68,7 @@ def lab(args: tuple[str, ...], no_browser: bool, port: int | None) -> None:
     folder = Path(options.pop(0) if options and not options[0].startswith("-") else WORKING_FOLDER)
     outcomes = _copy(folder, update=False)
     click.echo(f"Your notebooks are in {folder.resolve()}. Press Ctrl-C twice to stop JupyterLab.")
-    if "outdated" in outcomes.values():
-        click.echo(f"The book has changed since you copied it. To catch up: jaxbook init {folder} --update")
+    _suggest_update(folder, outcomes)
 
     settings = {
         "ServerApp.root_dir": folder.resolve(),
