@@ -421,9 +421,10 @@ run_optimiser = Exercise(
     "run_optimiser",
     level=2,
     task="""
-        This should take `steps` steps of any Optax `optimiser` on `loss(params)`, and return the final
-        parameters, which can be any pytree. It works with plain `optax.sgd(0.1)`. But momentum makes no
-        difference to it, and with weight decay it raises an error. Repair both faults.
+        This should take `steps` steps of an Optax `optimiser` on `loss(params)`, and return the final
+        parameters, which can be any pytree. The optimiser does not ask for the loss itself, as `lbfgs`
+        would. It works with plain `optax.sgd(0.1)`. But momentum makes no difference to it, and with weight
+        decay it raises an error. Repair both faults.
     """,
     starter="""
         import optax

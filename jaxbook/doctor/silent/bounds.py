@@ -103,7 +103,7 @@ def _word(step: Step, function: str, start: int, length: int, size: int) -> tupl
     index = start - length if start < 0 else start  # JAX has already added the length to a negative index.
     nearest = min(max(start, 0), length - size)
     axis = "an array" if np.ndim(step.inputs[0]) == 1 else "an axis"
-    why = " A compiled program cannot raise an error, so JAX never checks bounds."
+    why = " A compiled operation cannot raise an error, so JAX does not check bounds."
     if size > 1 or function.startswith("dynamic_update"):
         return (
             f"{where}a slice of length {size} starting at {index} does not fit in {axis} of length {length}, "
