@@ -52,6 +52,8 @@ def _interpret(
 ) -> tuple[str, str, Override]:
     student, name, given = (table.get(row, headings.index(column)) for column in _COLUMNS[:3])
     student, value = unicodedata.normalize("NFC", student), parse_points(given)
+    if name not in points and name.lower() in ("total", "penalty"):  # A spreadsheet may capitalise it.
+        name = name.lower()
     if student not in known:
         raise Refusal(
             f"there is no student {student!r}. {suggest(student, known) or 'Use the name in grades.csv.'}"
