@@ -10,7 +10,7 @@ import pytest
 from jaxbook.contents import CHAPTERS
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {path.name: path for path in [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md"))]}
 EXAMPLE = re.compile(r"```pycon\n(.*?)```", re.S)
 
 

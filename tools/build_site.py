@@ -68,6 +68,7 @@ def gather(source: Path) -> None:
     shutil.copytree(ROOT / "examples", source / "examples")
     shutil.copytree(ROOT / "data", source / "data", ignore=shutil.ignore_patterns("*.py", "*.csv"))
     shutil.copy(ROOT / "docs" / "conf.py", source)
+    shutil.copy(ROOT / "CHANGELOG.md", source)
     for folder in ("notebooks", "_static"):
         (source / folder).mkdir()
     shutil.copy(ROOT / "docs" / "site.css", source / "_static")
@@ -79,7 +80,7 @@ def gather(source: Path) -> None:
     index = (ROOT / "README.md").read_text(encoding="utf-8")
     for part, numbers in PARTS.items():
         index += contents(part, [f"notebooks/{c.stem}" for c in CHAPTERS if c.number in numbers])
-    index += contents("Manual", [f"docs/{page}" for page in MANUAL])
+    index += contents("Manual", [*(f"docs/{page}" for page in MANUAL), "CHANGELOG"])
     index += contents("Reference", ["helpers", "library", "data/README"])
     pages = {
         "index.md": index,
