@@ -63,6 +63,8 @@ def _copy(chapter: Chapter, folder: Path, update: bool) -> tuple[Path, Outcome]:
         if origin == digest:
             break
         if not update:
+            if any(read_stamp(each)[0] == digest for each in folder.glob(f"{chapter.stem}.new*.ipynb")):
+                break  # An update has put the current version beside it already.
             return path, "outdated" if _read(path) else "unreadable"
         if not edited and not path.is_symlink():
             write_atomically(path, text)
@@ -136,4 +138,7 @@ def _read(path: Path) -> Any:
 
 
 def _is_empty(path: Path) -> bool:
-    return path.is_file() and not path.is_symlink() and not path.stat().st_size
+    try:
+        return path.is_file() and not path.is_symlink() and not path.read_bytes().strip(b" \t\r\n\0")
+    except OSError:
+        return False

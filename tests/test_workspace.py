@@ -78,6 +78,7 @@ def test_update_never_touches_an_edit_even_in_an_earlier_new_version(folder, pub
     publish("Second edition.")
     assert copy(folder, update=True)[beside.name] == "beside"
     assert copy(folder, update=True)[beside.name] == "kept"
+    assert copy(folder, update=False)[mine.name] == "kept"
 
     append(beside, new_code_cell("mine = 2"))
     before = mine.read_bytes(), beside.read_bytes()
@@ -105,10 +106,12 @@ def test_a_deleted_notebook_comes_back(folder):
     assert copy(folder, update=False)[FIRST.filename] == "copied"
 
 
-@pytest.mark.parametrize("update", [False, True])
-def test_an_empty_file_is_repaired(folder, update):
+@pytest.mark.parametrize(
+    ("update", "content"), [(False, b""), (True, b""), (False, b"\n"), (False, bytes(99))]
+)
+def test_an_empty_file_is_repaired(folder, update, content):
     before = contents(folder)
-    (folder / FIRST.filename).write_bytes(b"")
+    (folder / FIRST.filename).write_bytes(content)
     assert copy(folder, update)[FIRST.filename] == "repaired"
     assert contents(folder) == before
 

@@ -94,7 +94,9 @@ def replacement(old: Mapping, worth: Mapping[str, float]) -> str:
     """A sentence on marks that a later run replaced."""
     points = {name: worth[name] * passed for name, passed in old["passed"].items() if name in worth}
     each = f" ({', '.join(f'{name} {format_points(n)}' for name, n in points.items())})" * (len(points) > 1)
-    origin = ", on the same files" if old["same_files"] else f", on other files, from {old['source']}"
+    origin = (
+        ", on the same files" if old["same_files"] else f", on other files that were in “{old['source']}”"
+    )
     is_known = bool(old["source"])  # Format 1 did not record the files.
     return f"Replaces an earlier mark of {format_points(sum(points.values()))}{each}{origin * is_known}."
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from .grades import Grade
-from .people import Person, folded, letters, shares_a_word
+from .people import Person, can_be_one_name, folded, letters
 from .points import parse_points
 from .refusal import Refusal
 from .tables import Table
@@ -13,7 +13,7 @@ from .tables import Table
 _PARTICIPANT = re.compile(r"(\D+)(\d+)")
 _AFTER_MAXIMUM = 6  # Moodle puts at most so many columns there. A number further left is about the student.
 _GROUP = ("group", "gruppe", "groupe", "grupo", "gruppo", "groep", "grupa", "группа", "小组", "グループ")
-_NO_TEAM = "Teams that match no one group in the worksheet, not entered"
+_NO_TEAM = "Teams that do not match exactly one name in the worksheet's Group column, not entered"
 _OTHER_NAME = (
     "Submissions whose number has another name in the worksheet, not entered. Is it this assignment's "
     "worksheet, and if these are teams, has it a Group column?"
@@ -55,17 +55,24 @@ class Worksheet:
         def owners(grade: Grade) -> list[Person] | str:
             name, people = names[grade], by_id[grade.id]
             if column and (members := by_group[letters(name)]):
-                return (
-                    members if len({self._table.get(each.row, column) for each in members}) == 1 else _NO_TEAM
-                )
+                groups = {
+                    each: folded(self._table.get(each.row, column).replace("_", " ")) for each in members
+                }
+                exact = [each for each in members if groups[each] == folded(name)]
+                return exact or (members if len(set(groups.values())) == 1 else _NO_TEAM)
             is_blind = letters(name).endswith((self._word, "participant"))
             if column:  # Before Moodle 4.1, each member had a folder, with the group's name and their own.
                 is_own = any(letters(each.name) in letters(name) for each in people)
                 return people if is_own or (people and is_blind) else _NO_TEAM
-            agrees = is_blind or all(shares_a_word(name, each.name) for each in people)
+            agrees = is_blind or all(self._may_be(name, each) for each in people)
             return people if agrees else _OTHER_NAME
 
         return {grade: owners(grade) for grade in grades}
+
+    def _may_be(self, name: str, person: Person) -> bool:
+        """A name that an old zip or a guessed encoding may have garbled cannot contradict a number."""
+        is_guessed = not self._table.encoding.lower().startswith("utf") and not person.name.isascii()
+        return is_guessed or bool(re.search("[\u2500-\u259f]", name)) or can_be_one_name(name, person.name)
 
     def _group_column(self, names: set[str]) -> int | None:
         """It stands just before the grade, or before the marker."""

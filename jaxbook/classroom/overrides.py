@@ -3,7 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..contents import suggest
@@ -21,6 +21,8 @@ class Override:
 
     points: float | None
     comment: str
+    raw: bytes = field(default=b"", compare=False)
+    """The comment as it is saved."""
 
 
 def read_overrides(
@@ -81,7 +83,8 @@ def _interpret(
     # A comment that was typed without quotes runs on past its column.
     start = headings.index("comment") if "comment" in headings else len(table.rows[row])
     cells = table.rows[row][start : start + 1 if any(headings[start + 1 :]) else None]
-    return known[student], name, Override(value, f"{table.delimiter} ".join(filter(None, cells)))
+    comment = f"{table.delimiter} ".join(filter(None, cells))
+    return known[student], name, Override(value, comment, comment.encode(table.encoding, "surrogateescape"))
 
 
 def _penalty(given: str, possible: float) -> float | None:

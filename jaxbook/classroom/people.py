@@ -27,10 +27,18 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-def shares_a_word(in_download: str, in_roster: str) -> bool:
-    """Whether two names can be one person's. Canvas runs the words together, so a part will do."""
-    words = filter(None, map(letters, re.split(r"[\s,_-]+", in_roster)))
-    short = letters(in_download)
-    return any(
-        word in short or word.startswith(short) for word in words if len(word) > 1 or not word.isascii()
-    )
+def _words(name: str) -> list[str]:
+    return list(filter(None, map(letters, re.split(r"[\s,_-]+", name))))
+
+
+def can_be_one_name(first: str, second: str) -> bool:
+    """Whether every word of one name is in the other, perhaps shortened or in another order."""
+    shorter, longer = sorted((_words(first), _words(second)), key=len)
+    each_found = all(any(a.startswith(b) or b.startswith(a) for b in longer) for a in shorter)
+    return each_found or sorted(letters(first)) == sorted(letters(second))
+
+
+def is_in_canvas_name(in_download: str, in_roster: str) -> bool:
+    """Whether a file is named after this student. Canvas runs a name's words together."""
+    words, joined = _words(in_roster), letters(in_download)
+    return joined in words or (bool(words) and all(word in joined for word in words))

@@ -93,6 +93,10 @@ class Pool:
                 )
         if earlier:
             record.replaced = [*earlier.replaced, *_replaced(earlier, record)]
+        if self._force:  # These files then count as the latest, even if they were graded before.
+            record.replaced = [
+                old | {"files": ""} if old["files"] == record.files else old for old in record.replaced
+            ]
         return record
 
     def _prepare(
@@ -143,4 +147,5 @@ def _replaced(earlier: Record, record: Record) -> list[dict[str, object]]:
     same_files = earlier.files == record.files
     if not differs and (same_files or not earlier.files):
         return []
-    return [{"passed": passed, "source": earlier.source, "same_files": same_files}]
+    origin = {"files": earlier.files, "source": earlier.source, "blank": earlier.is_blank}
+    return [{"passed": passed, "same_files": same_files, **origin}]

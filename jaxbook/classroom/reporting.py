@@ -32,6 +32,7 @@ def report(
         pages.write_student(each, grades[-1], by_hand)
         if rivals := rival_files(each, assignment.points):
             yield f"Is {each.student} one student? The best answer counts, of those in {rivals}."
+            yield "  If it is a folder or a zip of several students, pass it as SUBMISSIONS by itself."
         absent += [f"{each.student}: {store.path_of(each.key)}"] * (each.key not in present)
     grades.sort(key=lambda each: (each.student.casefold(), each.student))
     pages.write_class(grades, conditions)
@@ -44,7 +45,7 @@ def report(
         (out / "feedback" / Path(name).name).unlink(missing_ok=True)
     tables = {out / "grades.csv": grades_csv(grades, assignment.points)}
     if absent:
-        yield "Kept from an earlier run, and not among these submissions. To drop one, delete its file:"
+        yield "Kept from an earlier run, and not graded in this one. To drop one, delete its file:"
         yield from (f"  {line}" for line in absent)
     for path in store.damaged():
         yield f"{path} is damaged, and its student has no row. Grade their submission again, or delete it."

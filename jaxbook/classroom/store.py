@@ -38,7 +38,12 @@ class Record:
     ambiguity: str = ""
     """Why it is not known which files should count, if so."""
     replaced: list[dict[str, Any]] = field(default_factory=list)
-    """Earlier marks: which exercises `passed`, their `source`, and whether they were on the `same_files`."""
+    """Earlier marks: what `passed`, on which `files` from which `source`, and whether those were `blank`."""
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether nothing was attempted."""
+        return all(mark.status in ("missing", "not started") for mark in self.marks.values())
 
 
 class Store:

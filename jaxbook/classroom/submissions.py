@@ -113,13 +113,13 @@ def _take_one_download(submission: Submission) -> None:
 
 
 def _join_copies(found: dict[str, Submission], graded: Collection[str]) -> None:
-    """A browser saves a second `ada.py` as `ada (1).py`. But `team (1)` and `team (2)` alone are two."""
+    """A browser saves a second `ada.py` as `ada (1).py`. But with no `team`, `team (1)` is a name."""
     copies = defaultdict(list)
     for key, submission in found.items():
         if not submission.system and (copy := _BROWSERS_COPY.fullmatch(key)):
             copies[copy["name"]].append((int(copy["number"]), key))
     for name, numbered in copies.items():
-        if name not in found and name not in graded and (len(numbered) > 1 or numbered[0][1] in graded):
+        if name not in found and name not in graded:
             continue
         for _, key in sorted(numbered):
             later, earlier = found.pop(key), found.get(name, Submission(name))
@@ -163,9 +163,10 @@ def _from_course_system(uploads: list[Upload], people: Mapping[str, str]) -> lis
         return [each for each in uploads if len(each.parts) == 1 or not downloads.get(each.parts[0])] + joined
     if not downloads or not all(downloads.values()):
         return []
-    # Each student's folder may hold a file of one name, which happens to have Canvas's form.
-    is_alike = len(folders) > 1 and len({upload.parts[0] for upload in joined}) == 1
-    return [] if is_alike and not _MOODLE.fullmatch(joined[0].parts[0]) else files + joined
+    # Each student's folder may hold one file that happens to have Canvas's form, with the same numbers.
+    names = canvas_names({each.parts[0] for each in joined}, people).values()
+    is_alike = len(folders) > 1 and len({(name.id, name.attachment) for name in names}) == 1
+    return [] if is_alike and not all(name.is_named for name in names) else files + joined
 
 
 def _unwrapped(uploads: list[Upload], handout: str) -> list[Upload]:
@@ -196,12 +197,15 @@ def _canvas_names(uploads: list[Upload], people: Mapping[str, str]) -> dict[str,
         return {}
     found, ids = list(names.values()), {name.id for name in names.values()}
     files = _main_files([RESUBMITTED.sub("", name.file) for name in found if name.attachment])
+    # With one id, only a roster or the size of the numbers shows that several files are one student's.
+    is_large = all(len(name.id) > 1 and name.attachment >= 100 for name in found) and not people
     is_canvas = (
         len({(name.id, name.attachment or name.file) for name in found}) == len(found)
         and len({(name.id, name.name) for name in found}) == len(ids)
-        and (len(ids) > 1 or len(files) <= 1 or all(name.is_likely for name in found))
+        and (len(ids) > 1 or len(files) <= 1 or is_large or all(name.is_named for name in found))
     )
-    return names if is_canvas or any(upload.download for upload in uploads) else {}
+    is_joined = any(upload.download for upload in uploads)  # Then each download has passed by itself.
+    return names if is_canvas or is_joined else {}
 
 
 def _with_names_restored(numbered: dict[int, Upload]) -> list[Upload]:

@@ -24,7 +24,7 @@ class Table:
             raise Refusal(
                 f"{path} is over {_LARGEST_FILE >> 20} MB, which is too large for a table of grades."
             )
-        text, self._encoding = read_text(path, quiet)
+        text, self.encoding = read_text(path, quiet)
         if "\0" in text:
             raise Refusal(f"{path} is not a CSV file. In your spreadsheet, save it as “CSV UTF-8”.")
         readings = {delimiter: _split(text, delimiter) for delimiter in ",;\t"}
@@ -43,7 +43,7 @@ class Table:
     def set(self, row: int, column: int, text: str) -> None:
         """Change a cell, lengthening its row if need be."""
         try:
-            text.encode(self._encoding)
+            text.encode(self.encoding)
         except UnicodeError:
             raise Refusal(
                 f"{self.path} is in an encoding that cannot hold {text!r}. Save it as “CSV UTF-8”."
@@ -68,7 +68,7 @@ class Table:
             else [[row[n] for n in columns if n < len(row)] for row in self._cells]
         )
         lines = (self.delimiter.join(row) + end for row, end in zip(rows, self._ends, strict=True))
-        return "".join(lines).encode(self._encoding, "surrogateescape")
+        return "".join(lines).encode(self.encoding, "surrogateescape")
 
 
 def as_text(cell: str) -> str:

@@ -1,6 +1,7 @@
 """A term's events, and what each lets into the gradebook."""
 
 import csv
+import json
 import os
 import shutil
 import subprocess
@@ -123,7 +124,7 @@ def test_a_replaced_mark_is_noted_with_its_old_value():
     run = Run(source="section B")
     assert run.entered == {"ada": "2"} and "ada: Replaces an earlier mark of 3" in run.said
     rows = Run(source="section B").rows
-    assert "mark of 3 (double 0, negate 3), on other files, from in." in rows["ada"]["note"]
+    assert "mark of 3 (double 0, negate 3), on other files that were in “in”." in rows["ada"]["note"]
     assert "mark of 5" in rows["bob"]["note"] and "JSON breaks" in rows["bob"]["note"]
 
 
@@ -208,3 +209,43 @@ def test_references_run_on_the_cpu_at_full_precision():
     command = [sys.executable, "-m", "jaxbook", "grade", "hw.toml", "in", "--out=out", "--isolation=off"]
     settings = os.environ | {"JAX_PLATFORMS": "cuda", "JAX_DEFAULT_MATMUL_PRECISION": "bfloat16"}
     assert "on cpu highest" in subprocess.run(command, env=settings, capture_output=True, text=True).stdout
+
+
+def test_files_that_were_replaced_do_not_come_back_unnoticed():
+    write("late/ada.py", DOUBLE + NEGATE)
+    assert Run(source="late").entered["ada"] == "5"
+    run = Run()
+    assert "ada" not in run.entered and "the download “late” had replaced" in run.said
+    assert Run(source="late").entered["ada"] == "5"
+    assert Run("--force").entered["ada"] == Run().entered["ada"] == "3"
+
+
+def test_the_untouched_handout_does_not_replace_a_mark_in_the_roster():
+    write("late/bob.py", "def double(x):\n    ...\ndef negate(x):\n    ...")
+    assert "bob" not in Run(source="late").entered
+    assert Run().entered["bob"] == "5"
+
+
+def test_other_limits_do_not_put_an_override_in_doubt():
+    override("ada,double,1,Half")
+    assert Run("--timeout=60", source="in/bob.py").entered == Run().entered == {"ada": "4", "bob": "5"}
+
+
+def test_another_guess_at_the_encoding_confirms_nothing():
+    rows = "student,exercise,points,comment\nada,double,1,部分点\n"
+    Path("out/overrides.csv").write_bytes(rows.encode("cp932"))
+    Run()
+    write("in/ada.py", DOUBLE + NEGATE)
+    Path("out/overrides.csv").write_bytes(
+        (rows + "bob,total,,考え方は正しいですが、ヒントを見てください\n").encode("cp932")
+    )
+    assert "ada" not in Run().entered
+
+
+def test_an_override_from_format_1_is_doubted_if_the_answer_passes():
+    for path in Path("out/results").iterdir():
+        content = json.loads(path.read_bytes())
+        content = {k: v for k, v in content.items() if k not in ("files", "source", "reported", "overrides")}
+        path.write_text(json.dumps(content | {"format": 1}))
+    override("ada,double,1,Nearly", "bob,double,1,Nearly")
+    assert Run().entered == {"ada": "4"}

@@ -125,11 +125,28 @@ LAYOUTS = {
         ["ada.ipynb", "ada (1).ipynb", "ada(2).ipynb", "ada.py", "bob (1).py", "team (1).py", "team (2).py"],
         {
             "ada": ["ada.ipynb", "ada.py"],
-            "bob": ["bob.py"],
+            "bob (1)": ["bob (1).py"],
             "team (1)": ["team (1).py"],
             "team (2)": ["team (2).py"],
         },
     ),
+    "course codes": (
+        ["ada/cs_101_20231234_a.py", "bob/cs_101_20231235_a.py"],
+        {"ada": ["cs_101_20231234_a.py"], "bob": ["cs_101_20231235_a.py"]},
+    ),
+    "the same numbers": (
+        ["ada/ps_1_2024_ada.py", "bob/ps_1_2024_bob.py"],
+        {"ada": ["ps_1_2024_ada.py"], "bob": ["ps_1_2024_bob.py"]},
+    ),
+    "students' numbers": (
+        ["hw_1_20231234_a.py", "hw_1_20231235_a.py"],
+        {"hw_1_20231234_a": ["hw_1_20231234_a.py"], "hw_1_20231235_a": ["hw_1_20231235_a.py"]},
+    ),
+    "canvas, a short name": (
+        ["liwu_101_20231234_a.py", "byronbob_102_20231235_a.py"],
+        {"liwu_101": ["a.py"], "byronbob_102": ["a.py"]},
+    ),
+    "a date": (["ada_2024_10_05.py"], {"ada_2024_10_05": ["ada_2024_10_05.py"]}),
     "numbered": (["h_1_7_a.py", "h_1_8_b.py"], {"h_1_7_a": ["h_1_7_a.py"], "h_1_8_b": ["h_1_8_b.py"]}),
     "dated": (["a_26_1_5.py", "b_26_2_5.py"], {"a_26_1_5": ["a_26_1_5.py"], "b_26_2_5": ["b_26_2_5.py"]}),
     "folders alike": (["a/h_1_2_x.py", "b/h_1_2_x.py"], {"a": ["h_1_2_x.py"], "b": ["h_1_2_x.py"]}),
@@ -224,11 +241,11 @@ def test_the_answers_are_found_among_too_many_notebooks(tmp_path, name):
 
 
 def test_the_roster_tells_an_id_from_other_numbers():
-    names = ["group_2026_41_9001_a.py", "ada_7_800_2026_a.py"]
+    names = ["group_2026_41_9001_a.py", "ada_7_800_2026_a.py", "team_7_12_9002_a.py"]
     found = sort_by_student(
-        [uploads.Upload((name,)) for name in names], False, "hw1", {"41": "Bob", "7": "L, Ada"}
+        [uploads.Upload((name,)) for name in names], False, "hw1", {"41": "Bob", "7": "L, Ada", "12": "Cy"}
     )
-    assert [each.student for each in found] == ["ada_7", "group_2026_41"]
+    assert [each.student for each in found] == ["ada_7", "group_2026_41", "team_7_12"]
 
 
 def test_a_students_link_is_not_followed(read, tmp_path):

@@ -290,3 +290,16 @@ def test_an_anonymous_id_is_never_taken_for_a_users(fill, students):
     roster = "Student,ID,Section,Homework 1 (7)\nAda,12345,A,\n"
     filled, remarks = fill(roster, [grade(each, 5, "canvas") for each in students])
     assert filled == roster and "anonymous ids" in remarks
+
+
+@pytest.mark.parametrize("name", ["Team Bobcat", "Bob Marley", "Jacobyron"])
+def test_a_name_that_only_overlaps_is_someone_elses(fill, name):
+    assert fill(MOODLE.format("", ""), [grade(f"{name}_12", 5, "moodle")])[0] == MOODLE.format("", "")
+
+
+def test_groups_that_differ_only_in_punctuation(fill):
+    sheet = TEAMS.replace("Team Red", "Übung 1.2").replace("Team_Blue", "Übung 12")
+    grades = [grade("Übung 1.2_3", 5, "moodle"), grade("Übung 12_2", 1, "moodle")]
+    assert fill(sheet.format("", "", "", heading="Group"), grades)[0] == sheet.format(
+        5, 1, 5, heading="Group"
+    )
