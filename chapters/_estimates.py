@@ -1,6 +1,7 @@
 """From a traced model to its best parameters, their uncertainty, and whether both can be believed."""
 
 import functools
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import jax
@@ -22,6 +23,8 @@ class Model(NamedTuple):
     """Gives them, and the Jacobian (p, n)."""
     eps: float
     """The precision of its coarsest operation."""
+    has_gaps: bool = False
+    """Whether the Jacobian has NaN where the model is smooth, as that of √(p·x) has at x = 0."""
 
 
 class Data(NamedTuple):
@@ -65,7 +68,8 @@ def estimate(model: Model, max_steps: int, knows_sigma: bool, start: jax.Array, 
     root = jnp.where(status == search.CONVERGED, (scatter / norms)[:, None] * inverse, jnp.nan)
     # Unlike a cast and its reverse, this is not optimised away.
     shift = lengths((lax.reduce_precision(point, 8, 23) - point) @ jacobian)
-    allowed = jnp.maximum(0.1 * scatter, 1e-5 * problem.spread)
+    is_flat = problem.spread <= 100 * problem.eps * problem.size
+    allowed = jnp.maximum(0.1 * scatter, 1e-5 * jnp.where(is_flat, problem.size, problem.spread))
     squares = jnp.sum(residuals**2)
     return Estimates(point, lengths(root), root @ root.T, squares, steps, status, shift > allowed)
 
@@ -76,6 +80,8 @@ def _problem(model: Model, data: Data) -> search.Problem:
 
     def linearise(point: jax.Array) -> tuple[jax.Array, jax.Array]:
         predictions, jacobian = model.linearise(data.constants[1], point, *data.x)
+        if model.has_gaps:
+            jacobian = _filled(lambda p: model.predict(data.constants[0], p, *data.x)[0], point, jacobian)
         return scaled(predictions), jacobian / data.sigma
 
     targets = lax.stop_gradient(data.y / data.sigma)
@@ -86,6 +92,22 @@ def _problem(model: Model, data: Data) -> search.Problem:
         lengths(targets - targets.mean()),
         model.eps,
     )
+
+
+def _filled(predict: Callable[[jax.Array], jax.Array], point: jax.Array, jacobian: jax.Array) -> jax.Array:
+    """The Jacobian, with a central difference in place of each entry that is not finite."""
+    is_known, predictions = jnp.isfinite(jacobian), predict(point)
+    # A step must be small beside its parameter, and beside the distance over which the model changes.
+    reach = lengths(predictions - predictions.mean()) / lengths(jnp.where(is_known, jacobian, 0))
+    size = nonzero(jnp.abs(point))
+    eps = jnp.finfo(point.dtype).eps
+    steps = jnp.maximum(eps ** (1 / 3) * jnp.where((reach > 0) & (reach < size), reach, size), 8 * eps * size)
+
+    def difference(move: jax.Array) -> jax.Array:
+        above, below = point + move, point - move
+        return (predict(above) - predict(below)) / jnp.sum(above - below)
+
+    return jnp.where(is_known, jacobian, lax.map(difference, jnp.diag(steps)))
 
 
 def _responds(

@@ -46,7 +46,7 @@ def floats_where_possible(model: Callable[[Any, Any], Any], params: Any, x: Any)
     """`x` with its integers as floats, since `x**3` soon overflows, unless they must stay integers."""
     leaves, structure = jax.tree.flatten(x)
     for i, leaf in enumerate(leaves):
-        if jnp.issubdtype(leaf.dtype, jnp.integer) and not _needs_every_digit(leaf):
+        if jnp.issubdtype(leaf.dtype, jnp.integer) and not needs_every_digit(leaf):
             trial = [*leaves[:i], leaf.astype(float), *leaves[i + 1 :]]
             with contextlib.suppress(TypeError, ValueError, IndexError):
                 # A new function, so that the model need not be hashable.
@@ -55,12 +55,12 @@ def floats_where_possible(model: Callable[[Any, Any], Any], params: Any, x: Any)
     return jax.tree.unflatten(structure, leaves)
 
 
-def _needs_every_digit(integers: Any) -> bool:
-    """Whether even float64 would blur them, as it does a few seconds' timestamps in nanoseconds."""
-    if not isinstance(integers, np.ndarray) or not integers.size:
+def needs_every_digit(integers: Any) -> bool:
+    """Whether they are integers that even float64 would blur, such as a second's nanosecond timestamps."""
+    if not isinstance(integers, np.ndarray) or not integers.size or integers.dtype.kind not in "iu":
         return False
     low, high = int(integers.min()), int(integers.max())
-    return max(-low, high) > max(2**53, 2**20 * (high - low))
+    return max(-low, high) > max(2**53, 2**30 * (high - low))
 
 
 def as_spread(sigma: ArrayLike | None, shape: tuple[int, ...]) -> Any:

@@ -43,6 +43,7 @@ def prepare(
 
     flat = jnp.concatenate([convert("start", leaf).ravel() for leaf in jax.tree.leaves(start)])
     shapes = jax.tree.map(lambda leaf: jax.ShapeDtypeStruct(leaf.shape, flat.dtype), start)
+    keeps_integers = any(map(inputs.needs_every_digit, jax.tree.leaves(x)))
     x = jax.tree.map(lambda leaf: convert("x", leaf, True), inputs.floats_where_possible(model, shapes, x))
     leaves, structure = jax.tree.flatten(x)
 
@@ -73,10 +74,20 @@ def prepare(
     except (TypeError, ValueError) as error:
         raise UntraceableError(error) from None
     inputs.check_indices(model, shapes, x)
+    if keeps_integers and _multiplies_integers(values):
+        raise ValueError(
+            "x holds integers with more digits than float64 has, and the model multiplies them, which could "
+            "overflow. Subtract an origin first, as in x - x[0]."
+        )
     eps = float(np.finfo(np.float32 if _rounds_to_float32(values) else flat.dtype).eps)
     targets, spread = (each.astype(flat.dtype) for each in (convert("y", y, True), convert("sigma", sigma)))
     data = Data((constants, more_constants), leaves, targets.ravel(), spread.ravel())
     return Model(values, slopes, eps), flat, data
+
+
+def _multiplies_integers(program: Program) -> bool:
+    products = (eqn for eqn in program.equations() if eqn.primitive.name in ("mul", "integer_pow", "square"))
+    return any(jnp.issubdtype(eqn.outvars[0].aval.dtype, jnp.integer) for eqn in products)
 
 
 def _rounds_to_float32(program: Program) -> bool:

@@ -57,7 +57,8 @@ def minimise(problem: Problem, start: jax.Array, max_steps: int) -> Search:
 
     Damping needs a unit for each parameter. The first search takes it from the parameter's effect on the
     residuals, which suits any start but lets a parameter with little effect run away. If that fails, a
-    second takes it from the parameter's size at the start. Neither depends on the caller's units.
+    second takes it from the parameter's size at the start. Neither depends on the caller's units. If the
+    start was many orders of magnitude out, both are out of date, so a third goes on with fresh ones.
     """
     length, norms = map(lengths, problem.linearise(start))
     one, steps = jnp.ones((), start.dtype), jnp.int32(0)
@@ -70,12 +71,19 @@ def minimise(problem: Problem, start: jax.Array, max_steps: int) -> Search:
         limit = jnp.where(tries == 0, (max_steps + 1) // 2, max_steps)
         # Under `vmap`, a fit that has converged goes through the second attempt too, and must not prolong it.
         status = jnp.where(best.status == CONVERGED, best.status, RUNNING)
-        found = _descend(problem, first._replace(steps=best.steps, status=status), fixed, limit)
+        onward = first._replace(point=best.point, length=best.length, norms=best.norms, scales=best.norms)
+        begin = jax.tree.map(lambda new, old: jnp.where(tries < 2, old, new), onward, first)
+        found = _descend(problem, begin._replace(steps=best.steps, status=status), fixed, limit)
         better = (tries == 0) | (found.status == CONVERGED) | (found.length < best.length)
         kept = jax.tree.map(lambda new, old: jnp.where(better, new, old), found, best)
         return tries + 1, kept._replace(steps=found.steps)
 
-    return lax.while_loop(lambda s: (s[0] < 2) & (s[1].status != CONVERGED), attempt, (steps, first))[1]
+    def has_hope(state: tuple[jax.Array, Search]) -> jax.Array:
+        tries, best = state
+        has_come_far = (best.status == STALLED) & (best.length < 1e-6 * length)
+        return (best.status != CONVERGED) & (tries < 2 + has_come_far)
+
+    return lax.while_loop(has_hope, attempt, (steps, first))[1]
 
 
 def _descend(problem: Problem, first: Search, fixed: jax.Array, limit: jax.Array) -> Search:

@@ -20,7 +20,10 @@ def newton_step(f: Callable[[jax.Array], Any], x: jax.Array) -> jax.Array:
     curvatures, axes = jnp.linalg.eigh(hessian / units / units[:, None])
     curvatures = jnp.abs(curvatures)
     curvatures = jnp.where(curvatures.max() > eps, jnp.maximum(curvatures, eps * curvatures.max()), 1)
-    step = -axes @ (axes.T @ (gradient / units) / curvatures) / units
+    basis = axes / units[:, None] / jnp.sqrt(curvatures)
+    is_blurred = curvatures.min() < 1e3 * eps * curvatures.max()
+    basis = jax.lax.stop_gradient(jax.lax.cond(is_blurred, lambda: _sharpened(f, x, basis), lambda: basis))
+    step = -basis @ (basis.T @ gradient)
 
     def too_long(fraction: jax.Array) -> jax.Array:
         trial = x + fraction * step
@@ -29,3 +32,16 @@ def newton_step(f: Callable[[jax.Array], Any], x: jax.Array) -> jax.Array:
         return ~(f(trial) <= allowed) & (trial != x).any() & jnp.isfinite(step).all() & (fraction > 0)
 
     return x + step * jax.lax.while_loop(too_long, lambda fraction: fraction / 2, jnp.ones((), x.dtype))
+
+
+def _sharpened(f: Callable[[jax.Array], Any], x: jax.Array, basis: jax.Array) -> jax.Array:
+    """Axes along which the curvature is 1, from ones that rounding has left rough.
+
+    A line through ten timestamps has curvatures 10¹⁸ apart, more than one Hessian can hold. Measured along
+    the rough axes they are all near 1.
+    """
+    curvatures, axes = jnp.linalg.eigh(jax.hessian(lambda z: f(x + basis @ z))(jnp.zeros_like(x)))
+    # Along an axis that is truly flat, a longer step would only follow the gradient's rounding.
+    is_real = jnp.abs(curvatures) > 1e4 * jnp.finfo(x.dtype).eps
+    sharp = basis @ axes / jnp.sqrt(jnp.where(is_real, jnp.abs(curvatures), 1))
+    return jnp.where(jnp.isfinite(sharp).all(), sharp, basis)

@@ -28,6 +28,10 @@ def on_host(value: Any) -> Any:
     """`value` as a NumPy array with all its digits. A JAX array, or a list with tracers, is left to JAX."""
     if isinstance(value, jax.Array):
         return value
+    if np.ma.is_masked(value):
+        raise ValueError(
+            "JAX has no masked arrays. Fill the masked values with `.filled()`, or leave them out."
+        )
     if not isinstance(value, np.ndarray) and hasattr(value, "__jax_array__"):
         return jnp.asarray(value)
     try:
@@ -59,7 +63,8 @@ def out_of_range(array: np.ndarray, dtype: Any) -> str:
     largest = float(sizes.max(where=np.isfinite(sizes), initial=0))
     if largest > float(jnp.finfo(dtype).max):
         return f"{largest:.3g} is too large for {np.dtype(dtype)}"
-    if 0 < largest < float(jnp.finfo(dtype).tiny) * 1e3 and jnp.finfo(dtype).bits >= 32:
+    is_tiny = largest < float(jnp.finfo(dtype).tiny) * 1e3 and jnp.finfo(dtype).bits >= 32
+    if is_tiny and not holds_each(array, dtype):
         return f"even the largest, {largest:.3g}, is too small for {np.dtype(dtype)}"
     return ""
 
@@ -87,6 +92,15 @@ def blurred(array: np.ndarray, dtype: Any, share: float = 0.01) -> str:
         return ""
     value = exact.flat[np.argmax(errors * bad)]
     return f"{np.dtype(dtype)} would turn {value:,} into {float(np.asarray(value, dtype)):,}, and blur them"
+
+
+def _without_saturation(array: np.ndarray) -> np.ndarray:
+    """Outputs of tanh or a sigmoid crowd against ±1. They are not data with an offset, and may be rounded."""
+    if array.ndim == 0 or not array.size or array.dtype.kind != "f":
+        return array
+    sizes = np.abs(array)
+    saturated = (sizes.min(axis=0) > 0.999) & (sizes.max(axis=0) <= 1)
+    return np.where(saturated, 1.0, array) if saturated.any() else array
 
 
 def unit_of(values: jax.Array, axis: int | None = None) -> jax.Array:
@@ -135,7 +149,10 @@ def require_held(name: str, tree: Any, *, differences: bool = False) -> None:
     for path, leaf in jax.tree.leaves_with_path(tree):
         if isinstance(leaf, np.ndarray | np.generic | int | float) and is_wide(array := on_host(leaf)):
             dtype = jax.dtypes.canonicalize_dtype(array.dtype)
-            if problem := out_of_range(array, dtype) or (differences and blurred(array, dtype)):
+            problem = out_of_range(array, dtype)
+            if not problem and differences and blurred(array, dtype):
+                problem = blurred(_without_saturation(array), dtype)
+            if problem:
                 where = name + jax.tree_util.keystr(path)
                 advice = f"Convert them to floats, {_SWITCH}" if array.dtype.kind in "iu" else ADVICE
                 raise ValueError(f"JAX cannot hold the numbers in `{where}`: {problem}. {advice}")
@@ -172,7 +189,7 @@ def exactly(compute: Callable[..., jax.Array], differences: bool = False, **arra
         # A view, since JAX remembers the precision that it last met an array at.
         wide = (np.asarray(each, jnp.promote_types(each.dtype, np.float64)).view() for each in given.values())
         result, largest = _rounded(compute(*map(jax.device_put, wide)), dtype)
-    if problem := out_of_range(np.asarray(largest), dtype):
+    if problem := out_of_range(np.asarray(largest) * [1, 1e-3], dtype):  # Its smaller entries matter too.
         raise ValueError(f"JAX cannot hold the result: {problem}. {ADVICE}")
     return result
 

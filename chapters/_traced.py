@@ -45,9 +45,24 @@ def trace(fn: Callable[..., Any], *arrays: Any) -> tuple[Program, list[Any]]:
     traced = _trace_at_this_precision(fn, arrays)
     if (lent := _lent.get()) is not None:
         lent.extend(weakref.ref(a) for a in _numpy_constants(traced) if a.itemsize >= 8 and _is_shared(a))
+        if any(_depends_on_precision(eqn) for each in with_nested(traced) for eqn in each.eqns):
+            raise TypeError("The function would not be the same function in float64.")
     constants = [np.array(each) if isinstance(each, np.ndarray) else each for each in traced.consts]
     opened = jax.make_jaxpr(functools.partial(jax.core.eval_jaxpr, traced.jaxpr))(constants, *arrays)
-    return Program(_structure(opened), opened), constants
+    program = Program(_structure(opened), opened)
+    if any(eqn.primitive.name == "call_hi_primitive" for eqn in program.equations()):
+        # Such an operation, as `custom_root` is in JAX 0.12, holds new closures each time.
+        shapes = (jax.ShapeDtypeStruct(a.shape, a.dtype, weak_type=a.weak_type) for a in opened.in_avals)
+        code = jax.jit(functools.partial(program, []), keep_unused=True).lower(*shapes).as_text()
+        program = program if "callback" in code else Program(code, opened)
+    return program, constants
+
+
+def _depends_on_precision(eqn: Any) -> bool:
+    """A key gives other numbers in 64 bits, and a callback that declares float32 may not return it there."""
+    if eqn.primitive.name in ("pure_callback", "io_callback"):
+        return any(each.aval.dtype == np.float32 for each in eqn.outvars)
+    return eqn.primitive.name.startswith("random_")
 
 
 # While any trace holds a NumPy array, JAX reuses that array at that trace's precision, in all others too.
@@ -160,7 +175,7 @@ def with_nested(program: Any) -> Iterator[Any]:
     """A jaxpr, and every one inside it."""
     yield program
     for eqn in program.eqns:
-        for inner in _programs_in(eqn.params):
+        for inner in _programs_in(getattr(eqn.params.get("_prim"), "params", eqn.params)):
             yield from with_nested(inner)
 
 

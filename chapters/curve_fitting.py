@@ -103,6 +103,7 @@ def fit(
     unit of its own, corrects each step for the model's curvature, and stops when rounding hides any
     further gain. If half of `max_steps` does not get there, it starts again with other units. A model that
     has only reverse mode, such as one that calls `odeint`, costs a backward pass for each value of `y`.
+    Outside `jit`, `vmap` and `grad`, a difference stands in for a NaN derivative, like that of √(p·x) at 0.
 
     Always look at `.converged`. It works under `jit`, `vmap` and `grad`, where NaN in traced input cannot
     raise and gives a fit that did not converge. Each call traces the model, and compiles only if it changed.
@@ -115,6 +116,10 @@ def fit(
     """
     if not callable(model):
         raise TypeError(f"model must be a function of (params, x), got {type(model).__name__}.")
+    if type(model) is type(
+        jax.jit(len)
+    ):  # Its own cache could be stale, or hold arrays at another precision.
+        model = model.__wrapped__  # type: ignore[attr-defined]
     max_steps = as_count("max_steps", max_steps, least=1)
     x, start = (
         inputs.as_arrays("x", x),
@@ -134,7 +139,10 @@ def fit(
     prepare_in = functools.partial(prepare, model, x, y, spread, start)
 
     def finish(traced: Model, flat: jax.Array, data: Data) -> Fit:
-        return _as_fit(compiled(estimate, traced, max_steps, sigma is not None)(flat, data), start, dtype)
+        found = compiled(estimate, traced, max_steps, sigma is not None)(flat, data)
+        if not is_traced(found) and found.status == search.NOT_FINITE and not traced.has_gaps:
+            return finish(traced._replace(has_gaps=True), flat, data)
+        return _as_fit(found, start, dtype)
 
     transformed = is_traced((x, y, spread, start)) or is_staging()
     needs_float64 = functools.partial(

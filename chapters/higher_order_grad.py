@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ._arguments import as_count, is_traced  # noqa: TID251
 from ._derivatives import MOST_ORDER, exactly_if_possible, in_own_precision, scalar_value  # noqa: TID251
 from ._newton import newton_step  # noqa: TID251
-from ._precision import ADVICE, holds_each, is_staging, on_host, to_jax  # noqa: TID251
+from ._precision import ADVICE, holds_each, is_staging, on_host, out_of_range, to_jax  # noqa: TID251
 from ._traced import Program, compiled, in_float64, trace  # noqa: TID251
 
 __all__ = ["derivatives", "newton_minimise", "taylor_polynomial"]
@@ -73,12 +73,24 @@ def taylor_polynomial(f: Function, centre: ArrayLike, order: int) -> Callable[[A
         if isinstance(values, np.ndarray) and not is_traced(points):
             wide = np.asarray(points, np.promote_types(points.dtype, np.float64))
             return to_jax("the polynomial", _horner(values, wide - float(origin))).astype(dtype)
-        if isinstance(values, np.ndarray) and not holds_each(values, dtype):
-            raise ValueError(f"The derivatives are too large or too small for {dtype}. {ADVICE}")
+        unit, scaled = _in_a_unit_for(dtype, values) if isinstance(values, np.ndarray) else (1.0, values)
         offset = to_jax("x", x, floats=True, differences=True) - to_jax("centre", centre, floats=True)
-        return _horner(jnp.asarray(values, dtype), offset)
+        return _horner(jnp.asarray(scaled, dtype), offset / unit)
 
     return polynomial
+
+
+def _in_a_unit_for(dtype: Any, values: np.ndarray) -> tuple[float, np.ndarray]:
+    """A unit for x in which this dtype holds the derivatives, and the derivatives in that unit."""
+    if holds_each(values, dtype):
+        return 1.0, values
+    orders, most = np.flatnonzero(values), jnp.finfo(dtype).maxexp - 2
+    first, last = np.frexp(values[orders[[0, -1]]])[1]
+    exponent = int(np.clip((first - last) // max(1, orders[-1] - orders[0]), -most, most))
+    scaled = np.ldexp(values, exponent * np.arange(len(values)))
+    if out_of_range(scaled, dtype):
+        raise ValueError(f"The derivatives are too large or too small for {dtype}. {ADVICE}")
+    return 2.0**exponent, scaled
 
 
 def _horner(values: Any, offset: Any) -> Any:
@@ -116,8 +128,12 @@ def newton_minimise(f: Function, start: ArrayLike, steps: int = 30) -> jax.Array
 
     def minimise_and_round(x: jax.Array) -> tuple[jax.Array, jax.Array]:
         found = minimise(x)
-        lowest, rounded = f(found), f(jax.lax.reduce_precision(found, 8, 23))
-        return found, rounded - lowest > 1e-3 * jnp.abs(lowest) + 1e-9 * (f(x) - lowest)
+        rounded = jax.lax.reduce_precision(found, 8, 23)
+        lowest = f(found)
+        is_spoilt = f(rounded) - lowest > 1e-3 * jnp.abs(lowest) + 1e-9 * (f(x) - lowest)
+        # From a start that was nearly right, any rounding is large beside the gain.
+        was_right = jnp.allclose(x, found, rtol=1e-2, atol=0) & (jnp.abs(rounded - found).max() < 1e-4)
+        return found, is_spoilt & ~was_right
 
     with jax.default_matmul_precision("highest"):  # A GPU's default precision is below float32's.
         if _can_widen(point):

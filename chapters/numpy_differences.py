@@ -1,11 +1,13 @@
 """Add amounts to a grid at positions that may repeat or miss it, and spread them to their neighbours."""
 
+from typing import Any
+
 import jax
 import jax.numpy as jnp
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._precision import exactly, is_wide, on_host, require_no_overflow, to_jax  # noqa: TID251
+from ._precision import exactly, is_wide, on_host, out_of_range, require_no_overflow, to_jax  # noqa: TID251
 from ._sums import summation  # noqa: TID251
 
 __all__ = ["deposit", "diffuse"]
@@ -22,7 +24,7 @@ def deposit(grid: ArrayLike, rows: ArrayLike, columns: ArrayLike, amounts: Array
     """
     floats = any(jnp.issubdtype(on_host(each).dtype, jnp.inexact) for each in (grid, amounts))
     grid, amounts = (
-        to_jax(name, each, floats=floats and is_wide(on_host(each)))
+        to_jax(name, each, floats=floats and _is_past_int32(on_host(each)))
         for name, each in (("grid", grid), ("amounts", amounts))
     )
     rows, columns = _as_positions(rows), _as_positions(columns)
@@ -46,6 +48,10 @@ def deposit(grid: ArrayLike, rows: ArrayLike, columns: ArrayLike, amounts: Array
         _deposit(grid.astype(dtype), rows, columns, amounts.astype(dtype)),
         lambda: _deposit(grid.astype(float), rows, columns, amounts.astype(float)),
     )
+
+
+def _is_past_int32(array: Any) -> bool:
+    return is_wide(array) and array.dtype.kind in "iu" and bool(out_of_range(array, np.int32))
 
 
 def _as_positions(positions: ArrayLike) -> jax.Array:

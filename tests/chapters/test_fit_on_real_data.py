@@ -1,5 +1,7 @@
 """`fit` in real units, on models that it was not designed for, and when it is called again."""
 
+import functools
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -8,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jax.experimental.ode import odeint
 from numpy.testing import assert_allclose
-from scipy.optimize import least_squares
+from scipy.optimize import curve_fit, least_squares
 
 from jaxbook.chapters.curve_fitting import fit
+from jaxbook.chapters.custom_derivatives import fixed_point
 from jaxbook.programs import record_compilations
 
 T = np.linspace(0, 5, 40)
@@ -233,3 +236,73 @@ def test_numpy_constant_that_a_float32_trace_also_uses(wrap, use):
         other(1.0)
         assert_allclose(fit(model, stamps + 2, np.full(120, 6.0), [1.0]).params, [3])
         assert jax.jit(lambda x: x + use(stamps))(1.0).dtype == np.float32
+
+
+def test_model_that_draws_from_a_fixed_key_gets_the_numbers_that_its_caller_does():
+    def model(p, t):
+        return p[0] * jax.random.normal(jax.random.key(0), t.shape) + p[1] * t
+
+    assert_allclose(fit(model, T, model(jnp.array([3.0, 1.0]), T), [1.0, 0.0]).params, [3, 1], rtol=1e-5)
+
+
+def test_nanoseconds_that_the_model_squares_do_not_wrap_round():
+    def model(p, ns):
+        return p[0] + p[1] * (ns - ns[0]) ** 2
+
+    steps = np.arange(200)
+    result = fit(model, 17 * 10**17 + steps * 10**9, 1 + 1e-4 * steps**2, [0.0, 0.0])
+    assert_allclose(result.params, [1, 1e-22], rtol=1e-5)
+    with pytest.raises(ValueError, match="Subtract an origin"):
+        fit(model, 17 * 10**17 + steps, 1 + 1e-4 * steps**2, [0.0, 0.0])
+
+
+@pytest.mark.parametrize(
+    ("model", "t", "true", "start"),
+    [
+        (lambda xp, p, t: p[0] * xp.exp(-((t / p[1]) ** p[2])), T, [2, 3, 0.7], [1.0, 2.0, 0.5]),
+        (lambda xp, p, t: xp.sqrt(2 * p[0] * t), T, [2], [1.0]),
+        (
+            lambda xp, p, t: p[0] / (1 + xp.exp(-p[1] * (t - p[2]))),
+            np.arange(2e3),
+            [3, 1, 1e3],
+            [2, 0.8, 998],
+        ),
+    ],
+    ids=["stretched exponential", "square root", "steep logistic"],
+)
+def test_smooth_model_whose_automatic_derivative_has_nan(model, t, true, start):
+    with np.errstate(over="ignore"):
+        y = model(np, true, t) + 0.01 * np.resize(NOISE, len(t))
+        want = curve_fit(lambda t, *p: model(np, p, t), t, y, start, ftol=1e-14, xtol=1e-14)
+    result = fit(functools.partial(model, jnp), t, y, start)
+    assert result.converged
+    assert_allclose(result.params, want[0], rtol=1e-5)
+    assert_allclose(result.std_errors, np.sqrt(np.diag(want[1])), rtol=1e-3)
+
+
+@pytest.mark.parametrize("scale", [1e-21, 1e-12, 1e9])
+def test_start_of_ones_for_data_in_other_units(scale):
+    result = fit(decay, T, Y * scale, [1.0, 1.0, 1.0])
+    assert result.converged
+    assert_allclose(np.asarray(result.params, float) / [scale, 1, scale], PARAMS, rtol=1e-5)
+
+
+def test_flat_data_give_jax_arrays():
+    assert isinstance(fit(lambda p, t: p[0] + p[1] * t, T, np.full(40, 0.1), [1.0, 1.0]).params, jax.Array)
+
+
+@pytest.mark.parametrize(
+    "wrap", [jax.jit, lambda f: lambda p, t: fixed_point(lambda u: (u + f(p, t)) / 2, t)]
+)
+def test_jitted_or_implicit_model_compiles_once_and_is_never_stale(wrap):
+    gains, scale = np.ones(40), [1.0]
+    model = wrap(lambda p, t: decay(p, t) * gains * scale[0])
+    fit(model, T, Y, [5.0, 2.0, 0.0])
+    with record_compilations() as compilations:
+        assert_allclose(fit(model, T, Y, [5.0, 2.0, 0.0]).params, PARAMS, rtol=1e-4)
+    assert not compilations
+    gains *= 2
+    assert_allclose(fit(model, T, Y, [5.0, 2.0, 0.0]).params, PARAMS / [2, 1, 2], rtol=1e-4)
+    scale[0] = 2.0
+    assert_allclose(fit(model, T, Y, [5.0, 2.0, 0.0]).params, PARAMS / [4, 1, 4], rtol=1e-4)
+    assert_allclose(model(jnp.array(PARAMS), jnp.array(T)), 4 * decay(PARAMS, T, np), rtol=1e-4)

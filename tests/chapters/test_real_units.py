@@ -16,7 +16,7 @@ from jaxbook.chapters.control_flow import bounded_while_loop, gradient_descent
 from jaxbook.chapters.custom_derivatives import checkpointed_scan, fixed_point, wrong_slopes
 from jaxbook.chapters.debugging import first_difference
 from jaxbook.chapters.digits import confusion_matrix, gradient_norms, stratified_folds, train_epochs
-from jaxbook.chapters.higher_order_grad import newton_minimise
+from jaxbook.chapters.higher_order_grad import derivatives, newton_minimise, taylor_polynomial
 from jaxbook.chapters.jit_tracing import pad_to_bucket
 from jaxbook.chapters.library_tour import class_means, cross_entropy, shift_image
 from jaxbook.chapters.numpy_differences import deposit, diffuse
@@ -297,3 +297,59 @@ def test_first_difference_in_any_units(scale):
     run = scale * np.array([1.0, 0.0, 3.0])
     assert first_difference(run + 1e-7 * min(scale, 1), run) is None
     assert first_difference(run * [1, 1, 1.01], run).step == 2
+
+
+def test_function_that_draws_from_a_fixed_key_gets_the_numbers_that_its_caller_does():
+    draws = jax.random.normal(KEY, (2,))
+    assert_allclose(newton_minimise(lambda p: ((p - jax.random.normal(KEY, (2,))) ** 2).sum(), [0, 0]), draws)
+    assert_allclose(derivatives(lambda x: jax.random.normal(KEY, (2,))[0] * x, 1.0, 1), [draws[0]] * 2)
+
+
+def test_callback_that_declares_float32():
+    exp = jax.custom_jvp(lambda x: jax.pure_callback(np.exp, jax.ShapeDtypeStruct((), np.float32), x))
+    exp.defjvp(lambda x, dx: (exp(*x), exp(*x) * dx[0]))
+    assert_allclose(derivatives(exp, 1.0, 2), [np.e] * 3, rtol=1e-6)
+
+
+@pytest.mark.parametrize("count", [3, 10, 100])
+def test_newton_on_a_line_through_a_few_timestamps(count):
+    seconds = 1.7e9 + np.arange(count)
+    found = newton_minimise(lambda p: jnp.sum((p[0] + p[1] * seconds - 1e-3 * np.arange(count)) ** 2), [0, 0])
+    assert_allclose(found, [-1.7e6, 1e-3], rtol=1e-5)
+
+
+@pytest.mark.parametrize("wrap", [lambda f: f, jax.jit])
+def test_newton_does_not_run_away_along_a_flat_direction(wrap):
+    shares = np.array([0.2, 0.3, 0.5])
+    found = wrap(lambda p: newton_minimise(lambda p: -shares @ jax.nn.log_softmax(p), p))(jnp.zeros(3))
+    assert_allclose(jax.nn.softmax(found), shares, rtol=1e-3)
+
+
+def test_newton_from_a_start_that_is_right_keeps_its_dtype():
+    assert newton_minimise(lambda p: ((p - 1 / 3) ** 2).sum(), jnp.array([1 / 3])).dtype == np.float32
+
+
+@pytest.mark.parametrize("unit", [1e5, 1e-9])
+def test_traced_taylor_polynomial_in_any_unit(unit):
+    polynomial = taylor_polynomial(lambda x: jnp.exp(x / unit), 0.0, 12)
+    assert_allclose(jax.vmap(polynomial)(jnp.array([0, unit])), [1, np.e], rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "call", [lambda a: class_means(a, [0, 0, 0], 1), lambda a: convolve(a, [1, 1]), lambda a: diffuse(a, 0.1)]
+)
+def test_masked_values_are_not_used_as_data(call):
+    with pytest.raises(ValueError, match="masked"):
+        call(np.ma.array([1.0, 999, 3], mask=[0, 1, 0]))
+    assert_allclose(call(np.ma.array([1.0, 2, 3])), call(np.array([1.0, 2, 3])))
+
+
+def test_saturated_and_small_values_that_float32_holds_are_not_refused():
+    total, _ = checkpointed_scan(lambda c, x: (c + x, None), 0.0, np.tanh(np.linspace(9, 12, 20)))
+    assert_allclose(total, 20)
+    assert_allclose(bounded_while_loop(lambda s: s < 3e-36, lambda s: 2 * s, 1e-36, 5), 4e-36, rtol=1e-6)
+
+
+@pytest.mark.parametrize("dtype", [jnp.float16, jnp.bfloat16])
+def test_counts_deposited_on_a_half_precision_grid_keep_its_dtype(dtype):
+    assert deposit(jnp.zeros((2, 2), dtype), [0, 1], [1, 1], np.array([1, 2])).dtype == dtype
