@@ -26,7 +26,7 @@ from .parts import is_a
 
 CONSTANTS = (
     *(int, float, complex, str, bytes, range, slice, types.NoneType, types.EllipsisType),
-    *(np.generic, np.dtype, np.ufunc, type(np.sum), re.Pattern, decimal.Decimal, pathlib.PurePath),
+    *(np.generic, np.dtype, type(np.sum), re.Pattern, decimal.Decimal, pathlib.PurePath),
     *(datetime.date, datetime.time, datetime.timedelta, datetime.tzinfo),
     *(operator.itemgetter, operator.attrgetter, types.GenericAlias, types.UnionType, types.CodeType),
     *(types.MemberDescriptorType, types.GetSetDescriptorType, types.MethodDescriptorType),
@@ -40,9 +40,10 @@ CONSTANTS = (
 WRAPPERS: tuple[type, ...] = (
     *(tuple, frozenset, functools.partial, property, staticmethod, classmethod, types.MappingProxyType),
     *(types.MethodType, types.BuiltinMethodType, types.MethodWrapperType),
-    *(type({}.keys()), type({}.values()), type({}.items())),
+    *(np.ufunc, type({}.keys()), type({}.values()), type({}.items())),
 )
 """These never change, but what they hold may."""
+JITTED = type(jax.jit(len))
 CACHED_FUNCTION = type(functools.cache(len))
 STREAMS = (Iterator, io.IOBase, socket.socket)
 PASSING_ON = (types.GeneratorType, map, filter, zip, enumerate, itertools.islice, itertools.chain)

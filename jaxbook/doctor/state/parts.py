@@ -59,9 +59,14 @@ def is_a(value: Any, kinds: Any) -> bool:
 def memory_of(values: np.ndarray) -> Any:
     """The object that owns an array's memory. Views of one array share it."""
     owner: Any = values
-    while is_a(owner, np.ndarray) and owner.base is not None:
-        owner = owner.base
-    return owner.obj if is_a(owner, memoryview) else owner
+    while True:
+        if is_a(owner, np.ndarray | memoryview):
+            base = owner.obj if is_a(owner, memoryview) else owner.base
+        else:  # `as_strided` puts an object of its own in between.
+            base = getattr(owner, "__dict__", {}).get("base")
+        if base is None:
+            return owner
+        owner = base
 
 
 def contents(value: Any) -> Part | None:
@@ -188,14 +193,22 @@ def _by_value(key: int, read: Callable[[], Any], write: Callable[[Any], Any]) ->
 
 
 def _array(values: np.ndarray) -> Part:
+    shape = values.shape
+
     def write(state: Any) -> None:
-        if values.flags.writeable and values.size == len(state):
+        if values.size == len(state):
+            values.setflags(write=True)
+            if values.shape != shape and values.flags.c_contiguous:
+                values.resize(shape, refcheck=False)
             values.flat = state
+
+    def matches(state: Any) -> bool:
+        return values.flags.writeable and values.shape == shape and _same_bits(values.ravel(), state)
 
     key = id(memory_of(values))
     if values.dtype == object:
         return Part(key, lambda: list(values.flat), lambda state: write(np.fromiter(state, object)))
-    return Part(key, values.flatten, write, lambda state: _same_bits(values.ravel(), state))
+    return Part(key, values.flatten, write, matches)
 
 
 def _same_bits(a: np.ndarray, b: np.ndarray) -> bool:

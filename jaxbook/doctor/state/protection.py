@@ -6,6 +6,7 @@ State is restored in place rather than copied, because `jit` and closures know o
 import contextlib
 import inspect
 import random
+import signal
 import sys
 import threading
 import traceback
@@ -16,13 +17,16 @@ from typing import Any
 import jax
 import numpy as np
 
-from ..sites import Reader, is_library
+from ..sites import Reader, innermost_function
 from ..values import has_64_bits, is_tracer
-from . import libraries
-from .names import named_by
+from .names import globals_in, names_in
 from .outside import Outside
 from .parts import Part, is_a
 from .survey import Path, Survey
+from .untracked import untracked_effects
+
+_MAY_DELETE = frozenset(("delete", "compile", "Thread", "submit", "ThreadPoolExecutor"))
+"""Signs of a way to delete an array that the watching would not prevent."""
 
 
 class Protection:
@@ -64,7 +68,7 @@ class Protection:
                 stack.callback(self._finish_further, final)
                 self._undo()
                 stack.enter_context(self.outside.muted())
-            lent = self._lend()
+            lent = self._lend(is_watched=not final)
             stack.enter_context(self.outside.watched(self._note_thread, refuse=not is_first and not final))
             yield lent
 
@@ -73,15 +77,9 @@ class Protection:
             part.set(part.saved)
 
     def note_code(self, ran: Mapping[types.CodeType, dict[str, Any]]) -> None:
-        """Take account of the libraries that these functions, with their globals, have called."""
+        """Take account of what these functions, with their globals, may have done unseen."""
         for code, namespace in ran.items():
-            for value in named_by(code, namespace):
-                is_module = is_a(value, types.ModuleType)
-                if is_module or is_a(value, type | types.FunctionType):
-                    name = value.__name__ if is_module else value.__module__
-                    file = getattr(sys.modules.get(name), "__file__", None) or ""
-                    if is_library(file) and not self._reader.owns(file) and not libraries.is_understood(name):
-                        self._stop(f"the function uses `{name}`, whose effects cannot be undone")
+            self._stop(next(untracked_effects(code, namespace, self._before, self._reader), ""))
 
     def _stop(self, reason: str) -> None:
         self.obstacle = self.obstacle or reason
@@ -92,8 +90,14 @@ class Protection:
             if not has_moved and part.key not in self._shared:
                 yield part, path
 
-    def _lend(self) -> tuple[Any, Any]:
+    def _lend(self, is_watched: bool) -> tuple[Any, Any]:
+        names = {name for code in self._before.closures for name in names_in(code)}
         copies: dict[int, Any] = {}
+        # A copy is not the original to `is` and `id`, so where that could show, only a danger justifies one.
+        if is_watched and not has_64_bits() and not self._before.has_executable and not names & _MAY_DELETE:
+            if any("id" in globals_in(code) for code in self._before.closures):
+                return self._args, self._kwargs
+            copies = dict(self._before.met_again)
         for part, path in self._restorable():
             if path.is_argument and part.references:
                 part.set([_lent(value, copies) for value in part.references])
@@ -123,6 +127,9 @@ class Protection:
             if not self.obstacle and not path.is_argument and not part.holds(part.saved)
         ]
         self._restore_arguments()
+        for each in self._before.obstacles:
+            if each.only_if_changed and each.path.is_argument and each.changed:
+                self.left.append(f"{each}, so it is as one call leaves it.")
 
     def _finish_further(self, final: bool) -> None:
         self._note_threads()
@@ -144,8 +151,15 @@ class Protection:
         """Find what other threads could change. Whose change it was cannot be told, so none is undone."""
         for ident, innermost in sys._current_frames().items():
             if ident != threading.get_ident():
-                frames = (frame for frame, _ in traceback.walk_stack(innermost))
+                frames = [frame for frame, _ in traceback.walk_stack(innermost)]
                 self._share([frame for frame in frames if self._reader.wrote(frame.f_code)])
+                jobs = (
+                    each for each in frames if each.f_globals.get("__name__") == "concurrent.futures.thread"
+                )
+                self._share([value for frame in jobs for value in frame.f_locals.values()])
+        for handler in map(signal.getsignal, signal.valid_signals()):
+            if (code := getattr(innermost_function(handler), "__code__", None)) and self._reader.wrote(code):
+                self._share([handler])
         for thread in threading.enumerate():
             if thread is not threading.current_thread():
                 self._note_thread(thread)
@@ -180,6 +194,8 @@ def _lent(value: Any, copies: dict[int, Any]) -> Any:
         items = [_lent(item, copies) for item in value]
         if any(new is not old for new, old in zip(items, value, strict=True)):
             copy = tuple.__new__(type(value), items)
+            if type(value).__dictoffset__:
+                object.__setattr__(copy, "__dict__", vars(value))
     elif is_a(value, jax.Array) and not is_tracer(value) and not value.is_deleted():
         copy = jax.device_put(value, may_alias=False)
     elif is_a(value, np.ndarray) and has_64_bits():

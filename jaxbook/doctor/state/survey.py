@@ -1,7 +1,9 @@
 """Find everything that a call could change: through its arguments, its closures and the globals it names."""
 
 import collections
+import functools
 import mmap
+import queue
 import random
 import sys
 import threading
@@ -18,13 +20,14 @@ import numpy as np
 from ..sites import Reader
 from ..values import article, is_plain_object, is_tracer
 from . import libraries, parts
-from .names import globals_in, named_by
+from .names import globals_in, named_by, with_nested
 from .parts import Part, is_a
 
 MOST_OBJECTS = 200_000
 MOST_BYTES = 2**28
 """The limits on what is saved of globals and closures. Past them, the function runs only once."""
 _SCALARS = frozenset((int, float, str, bool, bytes, types.NoneType, object))
+_NAMEABLE = (types.ModuleType, types.BuiltinFunctionType, types.FunctionType)
 _GENERATORS = (random.Random, np.random.RandomState)
 
 
@@ -75,15 +78,23 @@ class Survey:
         self.parts: list[tuple[Part, Path]] = []
         self.obstacles: list[Obstacle] = []
         self.keys: set[Hashable] = set()
+        self.closures: dict[CodeType, list[Any]] = {}
+        """All of the user's code that was found, and the modules and functions that each closes over."""
+        self.met_again: dict[int, Any] = {}
+        """By id, the objects in the arguments that a global or a closure also leads to."""
+        self.has_executable = False
+        """Whether there is a program that was compiled ahead of time."""
         self._reader, self._save, self._bytes, self._objects = reader, save, 0, 0
         self._seen: dict[int, Any] = {}
         # Arguments go first, so that an object that is also a global counts as an argument.
         self._waiting: list[collections.deque[tuple[Any, Path]]] = [collections.deque(), collections.deque()]
         for value, path in roots:
             self._waiting[not path.is_argument].append((value, path))
-        while queue := self._waiting[0] or self._waiting[1]:
-            value, path = queue.popleft()
+        while waiting := self._waiting[0] or self._waiting[1]:
+            value, path = waiting.popleft()
             if type(value) in _SCALARS or id(value) in self._seen:
+                if id(value) in self._seen and not path.is_argument:
+                    self.met_again[id(value)] = value
                 continue
             self._seen[id(value)] = value
             self._objects += not path.is_argument
@@ -119,13 +130,13 @@ class Survey:
         if is_a(value, types.FunctionType):
             self._visit_function(value, path)
         elif is_a(value, types.ModuleType):
-            if self._reader.owns(vars(value).get("__file__") or ""):
-                for name in [name for name in vars(value) if not name.startswith("__")]:
-                    self._keep_variable(parts.global_variable(vars(value), name), f"{value.__name__}.{name}")
+            is_handmade = vars(value).get("__spec__") is None and "." not in value.__name__
+            if self._reader.owns(vars(value).get("__file__") or "") or is_handmade and not _has_file(value):
+                self._keep_namespace(vars(value), value.__name__, "__")
         elif is_a(value, type):
             if self._is_users(value):
                 self._keep(parts.class_attributes(value), inside := Path(value.__name__, False))
-                self._follow(value.__bases__, inside)
+                self._follow([*value.__bases__, type(value)], inside)
         elif is_a(value, types.FrameType):
             self._visit_code(value.f_code, value.f_globals)
             if value.f_code.co_name != "<module>":
@@ -134,14 +145,36 @@ class Survey:
             pass  # They are muted in a further run.
         elif is_a(value, (*libraries.WRAPPERS, weakref.ref)):
             self._follow(libraries.held_by(value), path)
+            self._visit_additions(value, path)
         elif libraries.is_jax(kind.__module__) and not is_a(value, jax.Ref):
             self._visit_jax_object(value, path)
         elif read := libraries.change_reader(value):
             if not callable(value) or is_plain_object(value.__wrapped__):
                 self._cannot_save(value, path, read=read, only_if_changed=True)
                 self._follow(libraries.held_by(value), path)
-        elif not is_a(value, libraries.CONSTANTS) and "cython_function" not in kind.__name__:
+        elif is_a(value, np.void):  # A record is a view of its array.
+            self._follow([value.base], path)
+        elif is_a(value, libraries.CONSTANTS):
+            self._visit_additions(value, path)
+        elif "cython_function" not in kind.__name__ and kind.__module__ != "typing":
             self._visit_instance(value, path)
+
+    def _visit_additions(self, value: Any, path: Path) -> None:
+        """What the user has added to an object that cannot itself change."""
+        if self._is_users(type(value)) or is_a(value, functools.partial):
+            for part in parts.attributes(value):
+                self._keep(part, path)
+            self._follow([type(value)], path)
+
+    def _keep_namespace(self, namespace: dict[str, Any], owner: str, private: str) -> None:
+        def names() -> list[str]:
+            return [name for name in list(namespace) if not name.startswith(private)]
+
+        for name in names():
+            self._keep_variable(parts.global_variable(namespace, name), f"{owner}.{name}")
+        self.obstacles.append(
+            Obstacle(Path(owner, False, None, True), "a new name", names, only_if_changed=True)
+        )
 
     def _is_users(self, kind: type) -> bool:
         file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
@@ -149,6 +182,9 @@ class Survey:
 
     def _visit_jax_object(self, value: Any, path: Path) -> None:
         if not isinstance(value, jax.Array):  # Only its functions and refs can lead to anything that changes.
+            self.has_executable |= is_a(value, jax.stages.Compiled)
+            if type(value) is libraries.JITTED:
+                self._keep_namespace(vars(value), getattr(value, "__name__", path.name), "_")
             held = getattr(value, "__dict__", {}).values()
             self._follow([each for each in held if callable(each) or is_a(each, jax.Ref)], path)
         elif not is_tracer(value) and not path.is_argument:
@@ -166,6 +202,9 @@ class Survey:
         own = Path(function.__name__, False)
         self._follow([function.__defaults__, function.__kwdefaults__, vars(function)], own)
         self._visit_code(code, function.__globals__)
+        held = [each for cell in cells for each in parts.cell(cell).references]
+        for inner in with_nested(code):
+            self.closures.setdefault(inner, []).extend(each for each in held if is_a(each, _NAMEABLE))
 
     def _visit_code(self, code: CodeType, namespace: dict[str, Any]) -> None:
         for name in globals_in(code):
@@ -191,7 +230,7 @@ class Survey:
             is_stream = is_a(value, libraries.STREAMS)
             read = libraries.position_reader(value) if is_stream else None
             self._cannot_save(value, path, read=read, is_stream=is_stream)
-            if is_a(value, libraries.PASSING_ON):
+            if is_a(value, (*libraries.PASSING_ON, queue.SimpleQueue)):
                 self._follow(libraries.held_by(value), path)
             return
         for part in [held, *parts.attributes(value)] if held else parts.attributes(value):
@@ -209,5 +248,17 @@ class Survey:
         elif self._bytes > MOST_BYTES and not path.is_argument:
             self.obstacles.append(Obstacle(path, "more data than is worth copying"))
         else:
+            self.obstacles.append(
+                Obstacle(
+                    path,
+                    "an array whose shape or flags were changed",
+                    lambda: (values.shape, values.flags.writeable),
+                    only_if_changed=True,
+                )
+            )
             return True
         return False
+
+
+def _has_file(module: types.ModuleType) -> bool:
+    return "__file__" in vars(module) or module.__name__ in sys.builtin_module_names
