@@ -128,9 +128,9 @@ def _descend(problem: Problem, first: Search, fixed: jax.Array, limit: jax.Array
 
         # Below the noise the steps are still good, though the sum cannot show it. Go on while they shrink.
         polishing = gain <= noise
-        polished = polishing & (
-            (jnp.sqrt(gain) * unit >= search.last_gain) | (gain * count <= rounding**2 / 16)
-        )
+        # A ten-billionth of a standard error is near enough.
+        is_exact = gain * count <= jnp.maximum(rounding / 4, 1e-10 * length) ** 2
+        polished = polishing & ((jnp.sqrt(gain) * unit >= search.last_gain) | is_exact)
         bent, speed = jnp.sum(bend**2), jnp.sum(velocity**2)
         gentle, relief = bent <= MOST_BEND**2 * speed, jnp.where(bent <= 0.01 * speed, 10, 3)
         accept = gentle & (fall > jnp.where(polishing, -noise, 0))
