@@ -200,7 +200,7 @@ def _array(values: np.ndarray) -> Part:
             values.setflags(write=True)
             if values.shape != shape and values.flags.c_contiguous:
                 values.resize(shape, refcheck=False)
-            values.flat = state
+            values[...] = state.reshape(values.shape)
 
     def matches(state: Any) -> bool:
         return values.flags.writeable and values.shape == shape and _same_bits(values.ravel(), state)
