@@ -102,13 +102,14 @@ def _merge(moments: _Moments, done: jax.Array, batch: jax.Array, count: jax.Arra
     """
     real = (jnp.arange(len(batch)) < count).reshape(-1, *[1] * moments.mean.ndim)
     batch, done, count = (x.astype(moments.mean.dtype) for x in (batch, done, count))
+    batch = jnp.where(real, batch, 0)
     # In this unit nothing is above 1, and a spread that the dtype can show has a square that it can hold.
     unit = jnp.where((batch != 0).any(axis=0), unit_of(batch, axis=0), moments.unit)
     only_zeros = (moments.mean == 0) & (moments.squares == 0)
     unit = jnp.where(only_zeros, unit, jnp.maximum(unit, moments.unit))
     batch, shrink = batch / unit, jnp.where(only_zeros, 1, moments.unit / unit)
     mean = moments.mean * shrink
-    batch_mean = jnp.where(real, batch, 0).sum(axis=0) / count
+    batch_mean = batch.sum(axis=0) / count
     batch_squares = jnp.sum(jnp.where(real, batch - batch_mean, 0) ** 2, axis=0)
     shift, weight = batch_mean - mean, count / (done + count)
     # An infinite mean would otherwise be subtracted from itself, and become NaN.

@@ -27,7 +27,6 @@ _EFFECTS = {
     **dict.fromkeys(("os.putenv", "os.unsetenv", "os.chdir"), "changes the environment"),
     "builtins.input": "asks for input",
 }
-_THREAD_STARTS = ("_thread.start_new_thread", "_thread.start_joinable_thread")
 _listeners: list[Callable[[str, tuple[Any, ...]], None]] = []
 
 
@@ -36,7 +35,7 @@ def _listen() -> None:
     """Python cannot remove an audit hook, so there is one, and it is idle between runs."""
 
     def hook(event: str, args: tuple[Any, ...]) -> None:
-        if _listeners and (event in _EFFECTS or event in _THREAD_STARTS):
+        if _listeners and event in _EFFECTS:
             _listeners[-1](event, args)
 
     sys.addaudithook(hook)
@@ -56,21 +55,26 @@ class Outside:
         return threading.get_ident() not in self._others
 
     @contextlib.contextmanager
-    def watched(self, thread_started: Callable[[Any], None], refuse: bool) -> Iterator[None]:
+    def watched(self, thread_started: Callable[[threading.Thread], None], refuse: bool) -> Iterator[None]:
         """Note the run's effects. With `refuse`, each is stopped before it happens."""
 
         def listener(event: str, args: tuple[Any, ...]) -> None:
-            if event in _THREAD_STARTS:
-                thread_started(args[0])
-            elif self._is_ours() and (event != "open" or args[2] & _WRITING) and not _is_housekeeping():
+            if self._is_ours() and (event != "open" or args[2] & _WRITING) and not _is_housekeeping():
                 self.effect = self.effect or _EFFECTS[event]
                 if refuse:
                     raise PermissionError(f"The function {self.effect}, and `diagnose` does not repeat that.")
 
+        start = threading.Thread.start
+
+        def start_noted(thread: threading.Thread) -> None:  # Python 3.11 has no audit event for this.
+            thread_started(thread)
+            start(thread)
+
         _listen()
         _listeners.append(listener)
         try:
-            yield
+            with mock.patch.object(threading.Thread, "start", start_noted):
+                yield
         finally:
             _listeners.remove(listener)
 

@@ -164,11 +164,8 @@ class Protection:
             if thread is not threading.current_thread():
                 self._note_thread(thread)
 
-    def _note_thread(self, target: Any) -> None:
-        thread = getattr(target, "__self__", target)
-        if not is_a(thread, threading.Thread):
-            self._share([target])
-        elif type(thread).__module__ == "threading" or self._reader.wrote(type(thread).run.__code__):
+    def _note_thread(self, thread: threading.Thread) -> None:
+        if type(thread).__module__ == "threading" or self._reader.wrote(type(thread).run.__code__):
             self._share([type(thread), *vars(thread).values()])
 
     def _share(self, roots: list[Any]) -> None:
