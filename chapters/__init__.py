@@ -1,1 +1,1 @@
-"""One module per chapter: the general, validated versions of what its notebook builds."""
+"""One folder for each chapter: its helpers, lesson, figures and exercises."""

@@ -4,6 +4,8 @@ Importing this package loads neither JAX nor matplotlib: each name is imported o
 """
 
 import importlib
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,10 +15,20 @@ if TYPE_CHECKING:
 
 __all__ = ["check", "diagnose", "exercises", "hint", "solution"]
 
-# A wheel holds chapters, data and notebooks inside this package. A checkout holds them beside it.
+
+class _BesideThePackage:
+    """Finds the three folders that a wheel holds inside this package, and a checkout beside it."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name in ("jaxbook.chapters", "jaxbook.data", "jaxbook.notebooks"):
+            return PathFinder.find_spec(name, [str(_package.parent)])
+        return None
+
+
 _package = Path(__file__).resolve().parent
 if not (_package / "chapters").is_dir():
-    __path__.append(str(_package.parent))
+    sys.meta_path.append(_BesideThePackage)
 
 
 def __getattr__(name: str) -> Any:

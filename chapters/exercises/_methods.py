@@ -14,7 +14,7 @@ from jaxbook.checking.techniques import require_no_callback
 from jaxbook.errors import summarise_error
 from jaxbook.programs import count_traces
 
-from ..jit_static_classes import cache_key  # noqa: TID251
+from ..jit_static_classes import cache_key
 
 Settings = Sequence[tuple[Any, ...]]
 

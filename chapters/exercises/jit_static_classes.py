@@ -13,7 +13,7 @@ from jaxbook.checking.techniques import require_no_callback
 from jaxbook.errors import summarise_error
 from jaxbook.programs import measure_jaxpr, record_compilations
 
-from ._methods import STATIC_SELF, Method, Settings, show_call  # noqa: TID251
+from ._methods import STATIC_SELF, Method, Settings, show_call
 
 Rng = np.random.Generator
 

@@ -28,7 +28,7 @@ from jaxbook.checking import (
 from jaxbook.checking.techniques import trace_answer
 from jaxbook.programs import Operation
 
-from ._stopwatch import judge_stopwatch  # noqa: TID251
+from ._stopwatch import judge_stopwatch
 
 Rng = np.random.Generator
 

@@ -21,7 +21,7 @@ from jaxbook.checking import (
     require,
 )
 
-from ._statistics import ADVICE, ONE_USE, RULE, Draw, Experiment, Sample, law, require_draws  # noqa: TID251
+from ._statistics import ADVICE, ONE_USE, RULE, Draw, Experiment, Sample, law, require_draws
 
 Rng = np.random.Generator
 

@@ -9,7 +9,7 @@ from jax.sharding import PartitionSpec as P
 
 from jaxbook.checking import Arg, Case, Exercise, Mistake, Solution, Technique, Values, floats, require
 
-from ._imagined_mesh import largest_block, largest_message, run_on_mesh, trace_on_mesh  # noqa: TID251
+from ._imagined_mesh import largest_block, largest_message, run_on_mesh, trace_on_mesh
 
 Rng = np.random.Generator
 

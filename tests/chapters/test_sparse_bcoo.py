@@ -7,8 +7,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from jax.experimental.sparse import BCOO, BCSR
 
-from jaxbook.chapters.figures.sparse_bcoo import break_even
 from jaxbook.chapters.sparse_bcoo import from_triples, padding_mask, stored_bytes, to_scipy
+from jaxbook.chapters.sparse_bcoo.figures import break_even
 
 # Few positions and small whole numbers, so that duplicates and exact cancellations are common.
 shapes = st.tuples(st.integers(1, 4), st.integers(1, 4))

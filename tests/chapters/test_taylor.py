@@ -11,8 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jax.scipy.special import erf
 
-from jaxbook.chapters import _taylor
-from jaxbook.chapters.higher_order_grad import derivatives, taylor_polynomial
+from jaxbook.chapters.higher_order_grad import _taylor, derivatives, taylor_polynomial
 from jaxbook.programs import measure_jaxpr, record_compilations
 
 

@@ -76,7 +76,7 @@ def is_understood(module: str) -> bool:
     if package in _STATELESS or package in sys.stdlib_module_names:
         return True
     if package == "jaxbook":
-        return not module.startswith(("jaxbook.plots", "jaxbook.chapters.figures"))
+        return not module.startswith("jaxbook.plots") and not module.endswith(".figures")
     loaded = [each for name, each in list(sys.modules.items()) if package_of(name) == package]
     return any(getattr(each, "__dict__", {}).get("jnp") is jax.numpy for each in loaded)
 

@@ -1,1 +1,0 @@
-"""One module per chapter: the drawing code that its notebook keeps out of sight."""

@@ -1,0 +1,3 @@
+"""The first chapter has no helpers."""
+
+__all__: list[str] = []
