@@ -13,7 +13,9 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax.extend.core import Literal, jaxprs_in_params
+from jax.extend.core import jaxprs_in_params
+
+from jaxbook.programs.evaluating import evaluate
 
 from . import _series as series
 
@@ -64,18 +66,7 @@ class _Plan:
 
     def follow(self, program: Any, args: Sequence[Any]) -> list[Any]:
         """Go through a closed jaxpr. Each argument and result is a slot, or is independent of x."""
-        jaxpr = program.jaxpr
-        known = dict(zip([*jaxpr.constvars, *jaxpr.invars], [*program.consts, *args], strict=True))
-
-        def read(variables: Any) -> list[Any]:
-            return [
-                np.asarray(v.val, getattr(v.aval, "dtype", None)) if isinstance(v, Literal) else known[v]
-                for v in variables
-            ]
-
-        for equation in jaxpr.eqns:
-            known.update(zip(equation.outvars, self._apply(equation, read(equation.invars)), strict=True))
-        return read(jaxpr.outvars)
+        return evaluate(program.jaxpr, [*program.consts, *args], self._apply)
 
     def _apply(self, equation: Any, inputs: list[Any]) -> Sequence[Any]:
         primitive, params = equation.primitive, equation.params

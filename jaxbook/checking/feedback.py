@@ -61,7 +61,7 @@ def blame_answer(subject: str, evidence: str = "", think: str = "") -> Iterator[
     except (Failure, KeyboardInterrupt):
         raise
     except BaseException as error:  # An answer may call exit().
-        from ..doctor.loud import explain_error  # The grader starts Python again for each student.
+        from ..doctor import explain_error  # The grader starts Python again for each student.
         from ..doctor.sites import Place
 
         found, summary = explain_error(error), summarise_error(error)

@@ -10,12 +10,14 @@ import jax
 
 from ..errors import summarise_error
 from . import versions
-from .loud import explain_error
+from .explaining import explain_error
+from .kinds import DETECTORS, KINDS
+from .kinds.leaked_tracer import Leaks
+from .kinds.precision_loss import wide_data
+from .kinds.stale_capture import cached
 from .probe import what_is_hidden
 from .report import Finding, Report
-from .silent import DETECTORS, IMPORTANCE, cached, precision
-from .silent.leaks import Leaks
-from .sites import Place, Reader, innermost_function
+from .sites import Place, UserCode, innermost_function
 from .values import is_tracer
 from .watching.operations import Interpreter
 from .watching.runs import Call, Run, run_plainly, run_watched
@@ -42,13 +44,13 @@ def diagnose(fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Report:
         )
     if versions.is_transforming():
         raise RuntimeError("Call diagnose outside jit, grad and vmap, and pass it the transformed function.")
-    reader, caller = Reader(fn), sys._getframe(1)
+    user_code, caller = UserCode(fn), sys._getframe(1)
     code = getattr(innermost_function(fn), "__code__", None)
     fallback = Place(caller.f_code.co_filename, caller.f_lineno)
-    if code and reader.owns(code.co_filename):
+    if code and user_code.owns(code.co_filename):
         fallback = Place(code.co_filename, code.co_firstlineno)
     hidden = what_is_hidden()
-    call = Call(fn, args, kwargs, reader, fallback)
+    call = Call(fn, args, kwargs, user_code, fallback)
     report = _examine_unwatched(call, hidden) if hidden else _examine(call)
     return dataclasses.replace(report, _notes=tuple(dict.fromkeys(call.protection.left)))
 
@@ -73,7 +75,7 @@ def _examine(call: Call) -> Report:
             run, findings = second, [*second.findings, *findings]
             if not any(each.kind in ("side-effect", "leaked-tracer", "stale-capture") for each in findings):
                 findings += cached.compare(first, second)
-    cut, not_compared = precision.compare(call, run)
+    cut, not_compared = wide_data.compare(call, run)
     return Report(_in_order([*cut, *findings]), _looked_at(run), (*skipped, *not_compared))
 
 
@@ -88,7 +90,7 @@ def _examine_unwatched(call: Call, hidden: str) -> Report:
 
 def _explain(call: Call, error: BaseException, traced: Any = ()) -> Finding:
     context = {"fn": call.fn, "args": call.args, "kwargs": call.kwargs, "traced": traced}
-    return explain_error(error, reader=call.reader, fallback=call.fallback, **context)  # type: ignore[arg-type]
+    return explain_error(error, user_code=call.user_code, fallback=call.fallback, **context)  # type: ignore[arg-type]
 
 
 def _report_error(call: Call, run: Run) -> Report:
@@ -123,7 +125,7 @@ def _in_order(findings: list[Finding]) -> list[Finding]:
     distinct: dict[tuple[str, str, int], Finding] = {}
     for each in findings:
         distinct.setdefault((each.kind, each.file, each.line), each)
-    return sorted(distinct.values(), key=lambda each: IMPORTANCE.index(each.kind))
+    return sorted(distinct.values(), key=lambda each: KINDS[each.kind].rank)
 
 
 def _looked_at(run: Run) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from IPython.display import display
 
-from .loud import explain
+from .explaining import explain
 
 # An event, unlike a custom exception handler, leaves the traceback and other extensions alone.
 _EVENT = "post_run_cell"

@@ -8,7 +8,7 @@ from jax import lax
 
 from . import versions
 from .report import Finding
-from .sites import Place, Reader
+from .sites import Place, UserCode
 from .watching.events import Detector, Request, Step, Tracing
 from .watching.runs import Call, run_watched
 
@@ -24,7 +24,7 @@ _EXPECTED = {
 }
 
 
-class _OnlyThisFile(Reader):
+class _OnlyThisFile(UserCode):
     def owns(self, filename: str) -> bool:
         return filename == __file__
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from ..boxes import GREY, RED, box
 from ..contents import find_chapter
-from .kinds import KINDS
 from .sites import Place
 from .syntax import name_around
 
@@ -23,11 +22,12 @@ class Finding:
     fix: str
     chapter: str
     """The name of the chapter that teaches it, such as `control_flow`."""
-    _code: str = field(default="", compare=False)
+    code: str = field(default="", compare=False)
+    """The text of the line."""
     _function: str = field(default="", compare=False)
 
     def _heading(self) -> str:
-        # A cell's file is a temporary name that means nothing to the reader.
+        # A cell's file is a temporary name that means nothing to the user.
         is_cell = self.file.startswith("<") or re.search(r"ipykernel_\d+", self.file)
         file = "" if is_cell else f" of {os.path.basename(self.file)}"
         return f"{self.kind}, line {self.line}{file}" + f", in `{self._function}`" * bool(self._function)
@@ -35,7 +35,7 @@ class Finding:
     def _paragraphs(self) -> list[str]:
         chapter = find_chapter(self.chapter)
         lesson = f"See chapter {chapter.number}, “{chapter.title}”."
-        code = [f"    {self._code}"] * bool(self._code)
+        code = [f"    {self.code}"] * bool(self.code)
         return [*code, self.message, f"Fix: {self.fix} {lesson}"]
 
     def __repr__(self) -> str:
@@ -47,6 +47,8 @@ class Finding:
 
 def finding(kind: str, place: Place, message: str, fix: str) -> Finding:
     """A finding, with its chapter and its line of code filled in."""
+    from .kinds import KINDS  # Each kind imports this module.
+
     message = message[0].upper() + message[1:] if kind != "other" else message
     return Finding(
         kind, place.file, place.line, message, fix, KINDS[kind].chapter, place.text, name_around(place)

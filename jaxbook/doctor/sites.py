@@ -1,4 +1,4 @@
-"""Tell the reader's code from libraries, and name places in it."""
+"""Tell the user's code from libraries, and name places in it."""
 
 import functools
 import inspect
@@ -73,8 +73,8 @@ def innermost_function(fn: Any) -> Any:
     return fn
 
 
-class Reader:
-    """Knows which files are the reader's: all but libraries, and the folder of the function in question."""
+class UserCode:
+    """Knows which files are the user's: all but libraries, and the folder of the function in question."""
 
     def __init__(self, fn: Any = None) -> None:
         code = getattr(innermost_function(fn), "__code__", None)
@@ -85,7 +85,7 @@ class Reader:
         self._known: dict[str, bool] = {}
 
     def owns(self, filename: str) -> bool:
-        """Whether this file is the reader's."""
+        """Whether this file is the user's."""
         known = self._known.get(filename)
         if known is None:
             known = bool(filename) and (filename.startswith(self._folders) or not is_library(filename))
@@ -93,11 +93,11 @@ class Reader:
         return known
 
     def wrote(self, code: CodeType) -> bool:
-        """Whether a function is the reader's, and not one generated for a dataclass or named tuple."""
+        """Whether a function is the user's, and not one generated for a dataclass or named tuple."""
         if code.co_filename == "<string>":
             return not code.co_qualname.startswith("__create_fn__") and code.co_varnames[:1] != ("_cls",)
         return self.owns(code.co_filename)
 
     def sites(self, frames: Iterable[tuple[CodeType, int]]) -> list[Site]:
-        """Those of the frames that are the reader's."""
+        """Those of the frames that are the user's."""
         return [Site(code, offset) for code, offset in frames if self.wrote(code)]

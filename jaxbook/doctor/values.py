@@ -1,4 +1,4 @@
-"""Look inside the reader's objects, and describe and compare what they hold."""
+"""Look inside the user's objects, and describe and compare what they hold."""
 
 import collections
 import functools
@@ -36,7 +36,7 @@ def has_64_bits() -> bool:
 
 
 def is_plain_object(value: Any) -> bool:
-    """Whether a value keeps the reader's data in its attributes. A library's objects are its own business."""
+    """Whether a value keeps the user's data in its attributes. A library's objects are its own business."""
     if isinstance(value, types.FunctionType):
         return not is_library(value.__code__.co_filename)
     kind = value if isinstance(value, type) else type(value)

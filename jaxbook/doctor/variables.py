@@ -1,4 +1,4 @@
-"""Look up the variables that a line of code names, without running any of the reader's code."""
+"""Look up the variables that a line of code names, without running any of the user's code."""
 
 import ast
 import builtins
@@ -83,7 +83,7 @@ class Variable:
 
     @property
     def name(self) -> str:
-        """The path as the reader would write it."""
+        """The path as the user would write it."""
         parts = (f".{key}" if kind == "attribute" else f"[{key!r}]" for kind, key in self.path.steps)
         return self.path.root + "".join(parts)
 

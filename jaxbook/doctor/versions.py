@@ -110,7 +110,7 @@ def transformations(codes: Iterable[CodeType]) -> list[str]:
             ("scan", "fori_loop"),
             ("while_loop", "fori_loop"),
         ):
-            found.pop()  # One is built on the other, and the reader wrote only the outer.
+            found.pop()  # One is built on the other, and the user wrote only the outer.
         if name:
             found.append(name)
     return found

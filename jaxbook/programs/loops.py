@@ -9,7 +9,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from jax.extend.core import Jaxpr, Literal, jaxprs_in_params
+from jax.extend.core import Jaxpr, JaxprEqn, Literal, jaxprs_in_params
+
+from .evaluating import evaluate
 
 # A loop that is still going after this many steps may never end.
 _PATIENCE = 100_000
@@ -41,32 +43,32 @@ def count_steps(jaxpr: Jaxpr) -> int | None:
 
 def _follow(jaxpr: Jaxpr, inputs: Sequence[Any]) -> tuple[list[Any], int]:
     """The jaxpr's outputs and its loop steps. None stands for a value that is not known."""
-    known = dict(zip(jaxpr.invars, inputs, strict=False))
-
-    def read(variable: Any) -> Any:
-        if isinstance(variable, Literal):
-            return np.asarray(variable.val).item() if np.ndim(variable.val) == 0 else None
-        return known.get(variable)
-
     total = 0
-    for equation in jaxpr.eqns:
-        name, params = equation.primitive.name, equation.params
-        values = [read(variable) for variable in equation.invars]
-        results: list[Any] = []
-        steps = 0
-        if name == "while":
-            results, steps = _follow_while(params, values)
-        elif name == "jit":
-            results, steps = _follow(params["jaxpr"].jaxpr, values)
-        elif name == "scan":
-            steps = params["length"] * max(1, _follow(params["jaxpr"].jaxpr, [])[1])
-        elif name in _SCALAR_RULES and None not in values:
-            results = [_SCALAR_RULES[name](*values)]
-        else:
-            steps = max((_follow(inner, [])[1] for inner in jaxprs_in_params(params)), default=0)
-        known.update(zip(equation.outvars, results, strict=False))
+
+    def apply(equation: JaxprEqn, values: list[Any]) -> list[Any]:
+        nonlocal total
+        results, steps = _follow_equation(equation.primitive.name, equation.params, values)
         total += steps
-    return [read(variable) for variable in jaxpr.outvars], total
+        return results or [None] * len(equation.outvars)
+
+    given = [None] * len(jaxpr.constvars) + (list(inputs) or [None] * len(jaxpr.invars))
+    return evaluate(jaxpr, given, apply, _scalar), total
+
+
+def _scalar(literal: Literal) -> Any:
+    return np.asarray(literal.val).item() if np.ndim(literal.val) == 0 else None
+
+
+def _follow_equation(name: str, params: dict[str, Any], values: list[Any]) -> tuple[list[Any], int]:
+    if name == "while":
+        return _follow_while(params, values)
+    if name == "jit":
+        return _follow(params["jaxpr"].jaxpr, values)
+    if name == "scan":
+        return [], params["length"] * max(1, _follow(params["jaxpr"].jaxpr, [])[1])
+    if name in _SCALAR_RULES and None not in values:
+        return [_SCALAR_RULES[name](*values)], 0
+    return [], max((_follow(inner, [])[1] for inner in jaxprs_in_params(params)), default=0)
 
 
 def _follow_while(params: dict[str, Any], values: list[Any]) -> tuple[list[Any], int]:

@@ -9,7 +9,6 @@ from collections import namedtuple
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 
 import jax
 import jax.numpy as jnp
@@ -20,8 +19,7 @@ from jax.experimental import sparse
 
 from jaxbook import check, diagnose
 from jaxbook.checking.snippets import complete, define
-from jaxbook.doctor import explain, loud
-from jaxbook.doctor.loud import explain_error
+from jaxbook.doctor import KINDS, explain, explain_error, explaining
 from jaxbook.removed_names import all_removals
 
 PRELUDE = dict(jax=jax, jnp=jnp, np=np, math=math, lax=lax, jit=jit, grad=grad, vmap=vmap, partial=partial)
@@ -39,7 +37,7 @@ cells = itertools.count()
 
 @pytest.fixture(autouse=True)
 def explainers_may_not_fail(monkeypatch):
-    monkeypatch.setattr(loud, "suppress", lambda _: warnings.catch_warnings())
+    monkeypatch.setattr(explaining, "suppress", lambda _: warnings.catch_warnings())
 
 
 def run(code, source=True):
@@ -145,7 +143,9 @@ def test_an_error_that_cannot_be_printed_is_still_reported():
 
 def test_a_faulty_explainer_does_not_hide_the_error(monkeypatch):
     monkeypatch.undo()
-    monkeypatch.setattr(loud, "_FAMILIES", [SimpleNamespace(EXPLAINERS=[lambda crash: 1 / 0])])
+    monkeypatch.setattr(
+        explaining, "KINDS", {"faulty": KINDS["other"]._replace(explainers=(lambda crash: 1 / 0,))}
+    )
     assert "KeyError" in explain_error(KeyError("price")).message
 
 

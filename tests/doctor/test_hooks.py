@@ -7,7 +7,7 @@ import pytest
 from jax.experimental import xla_metadata
 
 from jaxbook.doctor import examination, versions
-from jaxbook.doctor.silent import Bounds
+from jaxbook.doctor.kinds.index_out_of_bounds import Bounds
 from jaxbook.doctor.watching import python
 
 MOVES = {

@@ -14,7 +14,7 @@ from typing import Any
 from unittest import mock
 
 from .. import versions
-from ..watching.events import call_reader
+from ..watching.events import call_user_function
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 _EFFECTS = {
@@ -117,7 +117,7 @@ def _is_housekeeping() -> bool:
     codes = (frame.f_code for frame, _ in traceback.walk_stack(sys._getframe()))
     return any(
         code.co_filename.startswith("<frozen importlib") or versions.is_compiler(code)
-        for code in itertools.takewhile(lambda code: code is not call_reader.__code__, codes)
+        for code in itertools.takewhile(lambda code: code is not call_user_function.__code__, codes)
     )
 
 

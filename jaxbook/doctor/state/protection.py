@@ -17,7 +17,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from ..sites import Reader, innermost_function
+from ..sites import UserCode, innermost_function
 from ..values import has_64_bits, is_tracer
 from .names import globals_in, names_in
 from .outside import Outside
@@ -32,20 +32,20 @@ _MAY_DELETE = frozenset(("delete", "compile", "Thread", "submit", "ThreadPoolExe
 class Protection:
     """Guards the runs of one call."""
 
-    def __init__(self, reader: Reader, fn: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+    def __init__(self, user_code: UserCode, fn: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
         self.obstacle = ""
         """After a run, why there must be no other. It is empty if there may be."""
         self.left: list[str] = []
         """Sentences on the arguments that could not be put back."""
         self.outside = Outside()
-        self._reader, self._args, self._kwargs = reader, args, kwargs
+        self._user_code, self._args, self._kwargs = user_code, args, kwargs
         roots = [
             *_named_arguments(fn, args, kwargs),
             (getattr(fn, "__name__", "fn") if not inspect.ismethod(fn) else "self", fn),
             ("np.random", np.random.normal.__self__),  # type: ignore[attr-defined]
             ("random", random.random.__self__),  # type: ignore[attr-defined]
         ]
-        self._before = Survey(reader, [(value, Path(name, True)) for name, value in roots])
+        self._before = Survey(user_code, [(value, Path(name, True)) for name, value in roots])
         self._shared: set[Hashable] = set()
         self._unrestorable = {each.path.owner for each in self._before.obstacles if not each.only_if_changed}
         self._unrestorable.discard(None)
@@ -79,7 +79,7 @@ class Protection:
     def note_code(self, ran: Mapping[types.CodeType, dict[str, Any]]) -> None:
         """Take account of what these functions, with their globals, may have done unseen."""
         for code, namespace in ran.items():
-            self._stop(next(untracked_effects(code, namespace, self._before, self._reader), ""))
+            self._stop(next(untracked_effects(code, namespace, self._before, self._user_code), ""))
 
     def _stop(self, reason: str) -> None:
         self.obstacle = self.obstacle or reason
@@ -152,24 +152,26 @@ class Protection:
         for ident, innermost in sys._current_frames().items():
             if ident != threading.get_ident():
                 frames = [frame for frame, _ in traceback.walk_stack(innermost)]
-                self._share([frame for frame in frames if self._reader.wrote(frame.f_code)])
+                self._share([frame for frame in frames if self._user_code.wrote(frame.f_code)])
                 jobs = (
                     each for each in frames if each.f_globals.get("__name__") == "concurrent.futures.thread"
                 )
                 self._share([value for frame in jobs for value in frame.f_locals.values()])
         for handler in map(signal.getsignal, signal.valid_signals()):
-            if (code := getattr(innermost_function(handler), "__code__", None)) and self._reader.wrote(code):
+            if (code := getattr(innermost_function(handler), "__code__", None)) and self._user_code.wrote(
+                code
+            ):
                 self._share([handler])
         for thread in threading.enumerate():
             if thread is not threading.current_thread():
                 self._note_thread(thread)
 
     def _note_thread(self, thread: threading.Thread) -> None:
-        if type(thread).__module__ == "threading" or self._reader.wrote(type(thread).run.__code__):
+        if type(thread).__module__ == "threading" or self._user_code.wrote(type(thread).run.__code__):
             self._share([type(thread), *vars(thread).values()])
 
     def _share(self, roots: list[Any]) -> None:
-        self._shared |= Survey(self._reader, [(each, Path("", False)) for each in roots], save=False).keys
+        self._shared |= Survey(self._user_code, [(each, Path("", False)) for each in roots], save=False).keys
 
 
 def _named_arguments(fn: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[tuple[str, Any]]:

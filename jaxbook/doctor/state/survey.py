@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import jax
 import numpy as np
 
-from ..sites import Reader
+from ..sites import UserCode
 from ..values import article, is_plain_object, is_tracer
 from . import libraries, parts
 from .names import globals_in, named_by, with_nested
@@ -74,7 +74,7 @@ class Obstacle:
 class Survey:
     """The state that some values lead to, saved as it is now. With `save=False`, arrays are only listed."""
 
-    def __init__(self, reader: Reader, roots: Iterable[tuple[Any, Path]], save: bool = True) -> None:
+    def __init__(self, user_code: UserCode, roots: Iterable[tuple[Any, Path]], save: bool = True) -> None:
         self.parts: list[tuple[Part, Path]] = []
         self.obstacles: list[Obstacle] = []
         self.keys: set[Hashable] = set()
@@ -84,7 +84,7 @@ class Survey:
         """By id, the objects in the arguments that a global or a closure also leads to."""
         self.has_executable = False
         """Whether there is a program that was compiled ahead of time."""
-        self._reader, self._save, self._bytes, self._objects = reader, save, 0, 0
+        self._user_code, self._save, self._bytes, self._objects = user_code, save, 0, 0
         self._seen: dict[int, Any] = {}
         # Arguments go first, so that an object that is also a global counts as an argument.
         self._waiting: list[collections.deque[tuple[Any, Path]]] = [collections.deque(), collections.deque()]
@@ -123,7 +123,8 @@ class Survey:
 
     def _cannot_save(self, value: Any, path: Path, **details: Any) -> None:
         what = "an open file" if hasattr(type(value), "fileno") else article(f"{type(value).__name__} object")
-        self.obstacles.append(Obstacle(path, "a generator" if "generator" in what else what, **details))
+        what = "a generator" if "generator" in type(value).__name__ else what
+        self.obstacles.append(Obstacle(path, what, **details))
 
     def _visit(self, value: Any, path: Path) -> None:
         kind = type(value)
@@ -131,7 +132,11 @@ class Survey:
             self._visit_function(value, path)
         elif is_a(value, types.ModuleType):
             is_handmade = vars(value).get("__spec__") is None and "." not in value.__name__
-            if self._reader.owns(vars(value).get("__file__") or "") or is_handmade and not _has_file(value):
+            if (
+                self._user_code.owns(vars(value).get("__file__") or "")
+                or is_handmade
+                and not _has_file(value)
+            ):
                 self._keep_namespace(vars(value), value.__name__, "__")
         elif is_a(value, type):
             if self._is_users(value):
@@ -178,7 +183,7 @@ class Survey:
 
     def _is_users(self, kind: type) -> bool:
         file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
-        return kind is not types.SimpleNamespace and (is_plain_object(kind) or self._reader.owns(file))
+        return kind is not types.SimpleNamespace and (is_plain_object(kind) or self._user_code.owns(file))
 
     def _visit_jax_object(self, value: Any, path: Path) -> None:
         if not isinstance(value, jax.Array):  # Only its functions and refs can lead to anything that changes.
@@ -192,7 +197,7 @@ class Survey:
 
     def _visit_function(self, function: types.FunctionType, path: Path) -> None:
         code, cells = function.__code__, function.__closure__ or ()
-        if not self._reader.wrote(code):  # It may wrap the user's function, or hold their objects.
+        if not self._user_code.wrote(code):  # It may wrap the user's function, or hold their objects.
             held = [each for cell in cells for each in parts.cell(cell).references]
             only_functions = libraries.is_jax(function.__module__)
             self._follow([each for each in held if callable(each) or not only_functions], path)

@@ -6,7 +6,7 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
-from ..sites import Reader, is_library
+from ..sites import UserCode, is_library
 from . import libraries
 from .names import globals_in, globals_set_by, named_by, names_in
 from .parts import is_a
@@ -20,13 +20,13 @@ _FIXED = (types.ModuleType, types.FunctionType, type, *libraries.CONSTANTS)
 
 
 def untracked_effects(
-    code: types.CodeType, namespace: dict[str, Any], survey: Survey, reader: Reader
+    code: types.CodeType, namespace: dict[str, Any], survey: Survey, user_code: UserCode
 ) -> Iterator[str]:
     """Each reason why a function that ran with these globals must not run again."""
     named = named_by(code, namespace, survey.closures.get(code, ()))
     used = [name for name in _BY_NAME if name in globals_in(code) and name not in namespace]
     used += [name for name in ("addHandler", "handlers") if name in names_in(code)]
-    for name in [*used, *filter(None, (_untracked_name(value, reader) for value in named))]:
+    for name in [*used, *filter(None, (_untracked_name(value, user_code) for value in named))]:
         yield f"the function uses `{name}`, whose effects cannot be undone"
     is_generated = "__name__" not in namespace or is_library(namespace.get("__file__") or "")
     if code not in survey.closures and not is_generated:  # An import or a library's registry led to it.
@@ -36,7 +36,7 @@ def untracked_effects(
             yield f"the function reaches `{code.co_name}` in a way that hides what that changes"
 
 
-def _untracked_name(value: Any, reader: Reader) -> str:
+def _untracked_name(value: Any, user_code: UserCode) -> str:
     is_module = is_a(value, types.ModuleType)
     if value is importlib.import_module:
         return "import_module"
@@ -44,7 +44,9 @@ def _untracked_name(value: Any, reader: Reader) -> str:
         name = value.__name__ if is_module else value.__module__
         file = getattr(sys.modules.get(name), "__file__", None) or ""
         return (
-            name if is_library(file) and not reader.owns(file) and not libraries.is_understood(name) else ""
+            name
+            if is_library(file) and not user_code.owns(file) and not libraries.is_understood(name)
+            else ""
         )
     if is_a(value, types.BuiltinFunctionType) and value.__module__ in _SYSTEM_MODULES:
         return "" if value.__name__ in _READING else value.__name__

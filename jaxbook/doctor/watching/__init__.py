@@ -1,1 +1,1 @@
-"""Run the reader's function, and tell the detectors what its Python and its operations do."""
+"""Run the user's function, and tell the detectors what its Python and its operations do."""

@@ -36,7 +36,7 @@ class _StandIn(jax.core.Trace):
             return value
         self.watcher.request("stage", {}, [value], self)
         with self._evaluating():
-            origin = Origin(source_info_util.current(), None, self.interpreter.reader)
+            origin = Origin(source_info_util.current(), None, self.interpreter.user_code)
             return self.interpreter.step("stage", lambda x: [self.evaluator.stage_value(x)], [value], origin)[
                 0
             ]

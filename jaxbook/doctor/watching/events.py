@@ -13,7 +13,7 @@ from jax.extend.core import Jaxpr
 
 from .. import versions
 from ..report import Finding
-from ..sites import Place, Reader, Site
+from ..sites import Place, Site, UserCode
 from ..values import reachable
 from ..variables import Variable, on_line
 
@@ -23,13 +23,13 @@ _HERE = os.path.dirname(__file__)
 
 @dataclass(eq=False)
 class Tracing:
-    """One run of a reader's function with tracers for arguments."""
+    """One run of a user's function with tracers for arguments."""
 
     trace: Any
     entry: FrameType
     parent: "Tracing | None"
     under: list[str]
-    """The transformations between this function and the reader's code that called it, from the inside out."""
+    """The transformations between this function and the user's code that called it, from the inside out."""
     arguments: dict[str, Any]
     surroundings: Callable[[], list[Any]]
     """The values that its callers can see."""
@@ -74,7 +74,7 @@ class Tracing:
 
 @dataclass(eq=False)
 class Visit:
-    """A line of the reader's code that is about to run, or has just run."""
+    """A line of the user's code that is about to run, or has just run."""
 
     frame: FrameType
     line: int
@@ -93,7 +93,7 @@ class Visit:
 
 @dataclass(eq=False)
 class Program:
-    """The reader's code as `jit`, `scan` or a relative holds it."""
+    """The user's code as `jit`, `scan` or a relative holds it."""
 
     primitive: str
     jaxprs: list[Jaxpr]
@@ -105,20 +105,20 @@ class Program:
 
 @dataclass(eq=False)
 class Request:
-    """An operation that the reader's code asks for, before any transformation has rewritten it."""
+    """An operation that the user's code asks for, before any transformation has rewritten it."""
 
     name: str
     params: dict[str, Any]
     inputs: Sequence[Any]
     trace: Any
     frames: Sequence[FrameType]
-    """The reader's frames, from the outside in."""
+    """The user's frames, from the outside in."""
     tracing: Tracing | None
     program: Program | None
 
     @property
     def site(self) -> Site | None:
-        """The reader's expression that asked."""
+        """The user's expression that asked."""
         return Site.of(self.frames[-1]) if self.frames else None
 
 
@@ -128,14 +128,14 @@ class Origin:
 
     source_info: Any
     parent: "Origin | None"
-    reader: Reader
+    user_code: UserCode
 
     @functools.cached_property
     def frames(self) -> list[tuple[CodeType, int]]:
         """From the inside out. A cached program remembers its first caller, who is replaced by this one."""
         own = []
         for code, offset in versions.frames_of(self.source_info):
-            if code is call_reader.__code__ or (self.parent and versions.starts_tracing(code)):
+            if code is call_user_function.__code__ or (self.parent and versions.starts_tracing(code)):
                 break
             if not code.co_filename.startswith(_HERE):
                 own.append((code, offset))
@@ -143,12 +143,12 @@ class Origin:
 
     @functools.cached_property
     def sites(self) -> list[Site]:
-        """The reader's frames, from the inside out."""
-        return self.reader.sites(self.frames)
+        """The user's frames, from the inside out."""
+        return self.user_code.sites(self.frames)
 
     @property
     def site(self) -> Site | None:
-        """The reader's expression that made the operation."""
+        """The user's expression that made the operation."""
         return self.sites[0] if self.sites else None
 
     @functools.cached_property
@@ -165,7 +165,7 @@ class Origin:
                 name = code.co_name
             elif name and not code.co_filename.startswith(versions.JAX_FOLDER):
                 return name, Site(code, offset)
-            elif self.reader.owns(code.co_filename):
+            elif self.user_code.owns(code.co_filename):
                 break
         return name, None
 
@@ -188,7 +188,7 @@ class Step:
     """Does the same to other inputs."""
 
 
-def call_reader(fn: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+def call_user_function(fn: Callable[..., Any], args: Any, kwargs: Any) -> Any:
     """Call the function. The frames outside this one are not part of the program under study."""
     return fn(*args, **kwargs)
 
@@ -197,11 +197,13 @@ class Detector:
     """Looks for one mistake during one run. It overrides the events that it needs."""
 
     looks_for = ""
+    listed = 100
+    """Its place in the report's list of what was watched for."""
 
-    def __init__(self, reader: Reader, fallback: Place) -> None:
-        self.reader = reader
+    def __init__(self, user_code: UserCode, fallback: Place) -> None:
+        self.user_code = user_code
         self.fallback = fallback
-        """The line to name when none of the reader's own is involved."""
+        """The line to name when none of the user's own is involved."""
         self.skipped: list[str] = []
 
     def place(self, site: Site | None) -> Place:
@@ -237,7 +239,7 @@ class Detector:
         raise NotImplementedError
 
 
-class Audience:
+class Dispatcher:
     """Passes each event to the detectors that want it. One that fails is dropped, and named."""
 
     def __init__(self, detectors: Sequence[Detector]) -> None:
@@ -257,7 +259,7 @@ class Audience:
         """What the method returns, or None if it fails."""
         try:
             return method(*args)
-        except Exception as error:  # The reader's program must run on, whatever it holds.
+        except Exception as error:  # The user's program must run on, whatever it holds.
             if detector in self.detectors:
                 self.detectors.remove(detector)
                 self._listeners = {}

@@ -9,12 +9,13 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 from jax.extend import source_info_util
-from jax.extend.core import Jaxpr, Literal, Primitive, jaxprs_in_params
+from jax.extend.core import Jaxpr, JaxprEqn, Literal, Primitive, jaxprs_in_params
 
+from ...programs.evaluating import evaluate
 from .. import versions
-from ..sites import Reader
+from ..sites import UserCode
 from . import loops
-from .events import Audience, Origin, Step
+from .events import Dispatcher, Origin, Step
 
 MOST_STEPS = 30_000
 MOST_ELEMENTS = 300_000_000
@@ -34,8 +35,8 @@ class _Plan:
 class Interpreter:
     """Evaluates primitives, going inside those that hold programs while its allowance lasts."""
 
-    def __init__(self, reader: Reader, audience: Audience, allowance: int) -> None:
-        self.reader, self.audience, self.allowance = reader, audience, allowance
+    def __init__(self, user_code: UserCode, dispatcher: Dispatcher, allowance: int) -> None:
+        self.user_code, self.dispatcher, self.allowance = user_code, dispatcher, allowance
         self.steps = self.elements = 0
         self.skipped: dict[str, None] = {}
         self._plans: dict[int, _Plan] = {}
@@ -51,30 +52,26 @@ class Interpreter:
         if any(params.get("donated_invars", ())):
             self.skipped["the use of an array after it was donated, since nothing is donated here."] = None
         self._origins.clear()
-        origin = Origin(source_info_util.current(), None, self.reader)
+        origin = Origin(source_info_util.current(), None, self.user_code)
         outputs = self._evaluate(primitive, inputs, params, origin)
         if primitive.multiple_results:  # A program may return one of its literals.
             outputs = [jnp.asarray(value) if _is_literal(value) else value for value in outputs]
-        self.audience.tell("delivered", outputs)
+        self.dispatcher.tell("delivered", outputs)
         return outputs if primitive.multiple_results else outputs[0]
 
     def run(self, program: Any, inputs: Sequence[Any], origin: Origin) -> list[Any]:
         """Evaluate a jaxpr."""
         jaxpr, constants = versions.opened(program)
-        values = dict(zip([*jaxpr.constvars, *jaxpr.invars], [*constants, *inputs], strict=True))
 
-        def read(variables: Sequence[Any]) -> list[Any]:
-            return [each.val if isinstance(each, Literal) else values[each] for each in variables]
-
-        for eqn, finished in zip(jaxpr.eqns, self._plan(jaxpr).finished, strict=True):
+        def apply(eqn: JaxprEqn, values: list[Any]) -> Sequence[Any]:
             inner = self._origins.get((origin, id(eqn)))
             if inner is None:
-                inner = self._origins[origin, id(eqn)] = Origin(eqn.source_info, origin, self.reader)
-            outputs = self._evaluate(eqn.primitive, read(eqn.invars), eqn.params, inner)
-            values.update(zip(eqn.outvars, outputs, strict=True))
-            for variable in finished:
-                del values[variable]
-        return read(jaxpr.outvars)
+                inner = self._origins[origin, id(eqn)] = Origin(eqn.source_info, origin, self.user_code)
+            return self._evaluate(eqn.primitive, values, eqn.params, inner)
+
+        return evaluate(
+            jaxpr, [*constants, *inputs], apply, lambda each: each.val, self._plan(jaxpr).finished
+        )
 
     def step(
         self,
@@ -88,7 +85,7 @@ class Interpreter:
         outputs = operation(*inputs)
         self.steps += 1
         self.elements += sum(getattr(value, "size", 1) for value in outputs)
-        self.audience.tell("stepped", Step(name, params or {}, inputs, outputs, origin, operation))
+        self.dispatcher.tell("stepped", Step(name, params or {}, inputs, outputs, origin, operation))
         return outputs
 
     def _evaluate(

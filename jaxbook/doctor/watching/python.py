@@ -1,4 +1,4 @@
-"""Watch the reader's Python: which lines run under which transformation, and what they ask of JAX."""
+"""Watch the user's Python: which lines run under which transformation, and what they ask of JAX."""
 
 import contextlib
 import functools
@@ -13,9 +13,9 @@ from jax.extend import source_info_util
 from jax.extend.core import Jaxpr, Primitive, jaxprs_in_params
 
 from .. import versions
-from ..sites import Place, Reader, Site
+from ..sites import Place, Site, UserCode
 from ..variables import on_line
-from .events import Audience, Origin, Program, Request, Tracing, Visit, call_reader
+from .events import Dispatcher, Origin, Program, Request, Tracing, Visit, call_user_function
 
 MOST_VISITS = 12
 """A line is reported this many times in each tracing, and a function's lines in this many of its tracings."""
@@ -24,17 +24,17 @@ _PROGRAMS = ("jit", "scan", "while", "cond", "remat2")
 
 
 class PythonWatcher:
-    """Follows the reader's frames with `sys.settrace`, and JAX's operations by wrapping `Primitive`."""
+    """Follows the user's frames with `sys.settrace`, and JAX's operations by wrapping `Primitive`."""
 
-    def __init__(self, reader: Reader, audience: Audience, roots: list[Any]) -> None:
-        self.reader, self.audience, self.roots = reader, audience, roots
+    def __init__(self, user_code: UserCode, dispatcher: Dispatcher, roots: list[Any]) -> None:
+        self.user_code, self.dispatcher, self.roots = user_code, dispatcher, roots
         self.busy = False
         self._evaluator = versions.current_trace()
         self.programs: dict[tuple[int, ...], Program | None] = {}
         self.last_traced: list[tuple[Tracing, Any]] = []
         self.lines = self.requests = 0
         self.ran: dict[CodeType, dict[str, Any]] = {}
-        """The reader's functions that have run, with their globals."""
+        """The user's functions that have run, with their globals."""
         self._frames: list[FrameType] = []
         self._tracings: list[Tracing | None] = [None]
         self._open: dict[FrameType, Visit] = {}
@@ -46,7 +46,7 @@ class PythonWatcher:
 
     @property
     def place(self) -> Place | None:
-        """The reader's line that is running."""
+        """The user's line that is running."""
         return Site.of(self._frames[-1]).place if self._frames else None
 
     @property
@@ -78,10 +78,10 @@ class PythonWatcher:
 
     def _tell(self, event: str, *args: Any) -> None:
         with self.pause(), versions.under_trace(self._evaluator):
-            self.audience.tell(event, *args)
+            self.dispatcher.tell(event, *args)
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        if self.busy or not self.reader.wrote(frame.f_code):
+        if self.busy or not self.user_code.wrote(frame.f_code):
             return None
         self.ran[frame.f_code] = frame.f_globals
         trace, tracing = versions.current_trace(), self._tracings[-1]
@@ -97,7 +97,7 @@ class PythonWatcher:
 
     def _begin(self, frame: FrameType, trace: Any, parent: Tracing | None) -> Tracing:
         codes, caller = [], frame.f_back
-        while caller and caller.f_code is not call_reader.__code__ and caller not in self._frames[-1:]:
+        while caller and caller.f_code is not call_user_function.__code__ and caller not in self._frames[-1:]:
             codes.append(caller.f_code)
             caller = caller.f_back
         code, callers = frame.f_code, list(self._frames)
@@ -152,7 +152,7 @@ class PythonWatcher:
         def bind_with_trace(primitive: Primitive, trace: Any, inputs: Any, *rest: Any) -> Any:
             if self.busy or threading.get_ident() != self._thread:
                 return original(primitive, trace, inputs, *rest)
-            # A transformation handles an operation by binding more, with none of the reader's code between.
+            # A transformation handles an operation by binding more, with none of the user's code between.
             nested = [each for each, depth in self._inside if depth == len(self._frames)]
             asked = self._asked
             if not nested:
@@ -173,7 +173,7 @@ class PythonWatcher:
         return bind_with_trace
 
     def request(self, name: str, params: dict[str, Any], inputs: Any, trace: Any) -> Request:
-        """Report an operation that the reader's code asks for."""
+        """Report an operation that the user's code asks for."""
         self.requests += 1
         backward = versions.in_backward_pass(str(source_info_util.current_name_stack()))
         program = self._program(name, params) if name in _PROGRAMS and not backward else None
@@ -188,7 +188,7 @@ class PythonWatcher:
         if key not in self.programs:
             self._kept.append(jaxprs)  # So that no other jaxpr gets the same id.
             self.programs[key] = None
-            if any(map(self._is_readers, jaxprs)):
+            if any(map(self._is_users, jaxprs)):
                 mine = [each for each in self._unclaimed if each.parent is self._tracings[-1]]
                 self._unclaimed = [each for each in self._unclaimed if each not in mine]
                 mine = sorted((each for each in mine if each.under), key=lambda each: -len(each.visits))
@@ -197,19 +197,19 @@ class PythonWatcher:
             program.calls += 1
         return program
 
-    def _is_readers(self, jaxpr: Jaxpr) -> bool:
-        if self.reader.owns(versions.defining_file(jaxpr)):
+    def _is_users(self, jaxpr: Jaxpr) -> bool:
+        if self.user_code.owns(versions.defining_file(jaxpr)):
             return True
-        alone = Origin(source_info_util.new_source_info(), None, self.reader)
+        alone = Origin(source_info_util.new_source_info(), None, self.user_code)
         return any(
-            Origin(eqn.source_info, alone, self.reader).sites
-            or any(map(self._is_readers, jaxprs_in_params(eqn.params)))
+            Origin(eqn.source_info, alone, self.user_code).sites
+            or any(map(self._is_users, jaxprs_in_params(eqn.params)))
             for eqn in jaxpr.eqns
         )
 
 
 def _leads_to(asked: Any, trace: Any) -> bool:
-    """Whether the reader's operation reaches this trace. JAX has others, to differentiate whole programs."""
+    """Whether the user's operation reaches this trace. JAX has others, to differentiate whole programs."""
     for each in versions.traces_below(asked):
         if each is trace or versions.stages(each):
             return each is trace

@@ -1,4 +1,4 @@
-"""Run the reader's function once, watched or plainly."""
+"""Run the user's function once, watched or plainly."""
 
 import contextlib
 import inspect
@@ -11,10 +11,10 @@ import jax
 
 from .. import versions
 from ..report import Finding
-from ..sites import Place, Reader
+from ..sites import Place, UserCode
 from ..state import Protection
 from ..values import numbers_in
-from .events import Audience, Detector, Program, Tracing, call_reader
+from .events import Detector, Dispatcher, Program, Tracing, call_user_function
 from .operations import MOST_STEPS, Interpreter
 from .python import MOST_LINES, PythonWatcher
 
@@ -29,11 +29,11 @@ class Call:
     fn: Callable[..., Any]
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
-    reader: Reader
+    user_code: UserCode
     fallback: Place
 
     def __post_init__(self) -> None:
-        self.protection = Protection(self.reader, self.fn, self.args, self.kwargs)
+        self.protection = Protection(self.user_code, self.fn, self.args, self.kwargs)
 
     @property
     def obstacle(self) -> str:
@@ -54,7 +54,7 @@ class Run:
     programs: list[Program]
     last_traced: list[tuple[Tracing, Any]]
     warnings: dict[str, Place | None]
-    """Each warning, and the reader's line that first led to it."""
+    """Each warning, and the user's line that first led to it."""
     looked_for: list[str]
     """What the detectors that lasted to the end look for."""
     unseen: str
@@ -69,9 +69,9 @@ def run_watched(call: Call, kinds: Sequence[type[Detector]], afresh: bool = Fals
     """Run it in front of the detectors. With none, each program runs whole, and still donates nothing."""
     from .evaluator import interpret  # It builds on a class that a new JAX may lack.
 
-    detectors = [kind(call.reader, call.fallback) for kind in kinds]
-    audience = Audience(detectors)
-    interpreter = Interpreter(call.reader, audience, MOST_STEPS if kinds else 0)
+    detectors = [kind(call.user_code, call.fallback) for kind in kinds]
+    dispatcher = Dispatcher(detectors)
+    interpreter = Interpreter(call.user_code, dispatcher, MOST_STEPS if kinds else 0)
     result, error = None, None
     findings: list[Finding] = []
     warned: dict[str, Place | None] = {}
@@ -80,8 +80,8 @@ def run_watched(call: Call, kinds: Sequence[type[Detector]], afresh: bool = Fals
         call.protection.run() as (args, kwargs),
         call.protection.outside.collecting_warnings(lambda text: warned.setdefault(text, watcher.place)),
     ):
-        watcher = PythonWatcher(call.reader, audience, [call.fn, *args, *kwargs.values()])
-        audience.tell("started", call.fn, args, kwargs)
+        watcher = PythonWatcher(call.user_code, dispatcher, [call.fn, *args, *kwargs.values()])
+        dispatcher.tell("started", call.fn, args, kwargs)
         try:
             with contextlib.ExitStack() as stack:
                 # These would stop the run at a NaN, before its cause and its effect are known.
@@ -92,19 +92,19 @@ def run_watched(call: Call, kinds: Sequence[type[Detector]], afresh: bool = Fals
                 stack.enter_context(interpret(interpreter, watcher))
                 if kinds:
                     stack.enter_context(watcher.watch())
-                result = call_reader(call.fn, args, kwargs)
+                result = call_user_function(call.fn, args, kwargs)
                 jax.effects_barrier()
         except (Exception, SystemExit) as raised:
             error = raised
         else:
-            for detector in list(audience.detectors):
-                findings += audience.ask(detector, lambda each: list(each.findings(result)), detector) or []
+            for detector in list(dispatcher.detectors):
+                findings += dispatcher.ask(detector, lambda each: list(each.findings(result)), detector) or []
         unseen = "" if watcher.requests or interpreter.steps else _why_unseen(result)
         result = numbers_in(result)  # Before the arguments are put back, since it may be one of them.
     call.protection.note_code(watcher.ran)
     skipped = [
         *interpreter.skipped,
-        *audience.failures,
+        *dispatcher.failures,
         *(note for each in detectors for note in each.skipped),
     ]
     if watcher.gave_up:
@@ -119,7 +119,7 @@ def run_watched(call: Call, kinds: Sequence[type[Detector]], afresh: bool = Fals
         programs,
         watcher.last_traced,
         warned,
-        [each.looks_for for each in audience.detectors],
+        [each.looks_for for each in dispatcher.detectors],
         unseen,
     )
 
@@ -135,7 +135,7 @@ def run_plainly(call: Call, afresh: bool = False) -> BaseException | None:
     with call.protection.run(final=True) as (args, kwargs):
         try:
             with versions.unseen_context() if afresh else contextlib.nullcontext():
-                call_reader(call.fn, args, kwargs)
+                call_user_function(call.fn, args, kwargs)
         except (Exception, SystemExit) as error:
             return error
     return None

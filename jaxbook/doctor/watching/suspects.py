@@ -13,7 +13,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from ..report import Finding
-from ..sites import Place, Reader
+from ..sites import Place, UserCode
 from ..values import as_numpy, contents, is_key, parts
 from .events import Detector, Marks, Step
 
@@ -47,8 +47,8 @@ class _Delivery:
 class Suspicion(Detector):
     """A detector whose findings count only if the entries that it marks turn out to matter."""
 
-    def __init__(self, reader: Reader, fallback: Place) -> None:
-        super().__init__(reader, fallback)
+    def __init__(self, user_code: UserCode, fallback: Place) -> None:
+        super().__init__(user_code, fallback)
         self._masks: Marks[dict[Place, Mask]] = Marks()
         self._suspects: dict[Place, tuple[Finding, int]] = {}
         self._confirmed: set[Place] = set()

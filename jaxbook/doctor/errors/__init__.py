@@ -1,0 +1,1 @@
+"""What the explainers of errors share: the crash, and ways to read the source around it."""

@@ -1,0 +1,174 @@
+"""A gradient that is NaN or infinite, traced back to the operation that started it."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import syntax, versions
+from ..kind import Kind
+from ..report import Finding, finding
+from ..sites import Site
+from ..values import show
+from ..watching.events import Detector, Marks, Step
+from ..watching.suspects import result_leaves
+
+# Where each function, or its slope, is not finite.
+_SINGULAR: dict[str, Callable[..., Any]] = {
+    **dict.fromkeys(("sqrt", "rsqrt", "log"), lambda x: x <= 0),
+    **dict.fromkeys(("acos", "asin", "atanh"), lambda x: abs(x) >= 1),
+    "log1p": lambda x: x <= -1,
+    "acosh": lambda x: x <= 1,
+    "cbrt": lambda x: x == 0,
+    "pow": lambda x, y: ((x == 0) & (y < 1)) | ((x < 0) & (y % 1 != 0)),
+    "atan2": lambda x, y: (x == 0) & (y == 0),
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class _Cause:
+    site: Site | None
+    operation: str
+    inputs: tuple[float, ...]
+    output: float
+    in_gradient: bool
+
+
+class NanGradients(Detector):
+    looks_for = "NaN gradients"
+    listed = 8
+
+    def started(self, *_: Any) -> None:
+        self._causes: Marks[_Cause] = Marks()
+        self._singular: dict[Site | None, tuple[str, float, bool]] = {}
+        self._unused: dict[int, _Cause] = {}
+        self._delivered: Marks[int] = Marks()
+        self._count = 0
+
+    def stepped(self, step: Step) -> None:
+        stack = step.origin.name_stack
+        inherited = [(value, cause) for value in step.inputs if (cause := self._causes.get(value))]
+        if not inherited and not versions.in_derivative(stack):
+            return
+        for value, _ in inherited:
+            self._unused.pop(self._delivered.get(value) or 0, None)
+        backward = versions.in_backward_pass(stack)
+        if step.name in _SINGULAR and _is_real(step.inputs[0]):
+            self._note_singular(step)
+        for output in filter(_is_real, step.outputs):
+            wrong = ~np.isfinite(np.asarray(output))
+            if wrong.any() and (cause := self._cause(step, output, wrong, inherited)):
+                self._causes[output] = dataclasses.replace(cause, in_gradient=cause.in_gradient or backward)
+
+    def _note_singular(self, step: Step) -> None:
+        with np.errstate(all="ignore"):
+            hit = np.broadcast_to(
+                _SINGULAR[step.name](*map(np.asarray, step.inputs)), np.shape(step.outputs[0])
+            )
+        if hit.any():
+            value = np.broadcast_to(np.asarray(step.inputs[0]), hit.shape)[hit].flat[0]
+            finite = bool(np.isfinite(np.asarray(step.outputs[0])[hit].flat[0]))
+            self._singular.setdefault(step.origin.site, (step.name, float(value), finite))
+
+    def _cause(
+        self, step: Step, output: Any, wrong: np.ndarray, inherited: list[tuple[Any, _Cause]]
+    ) -> _Cause | None:
+        def guilt(each: tuple[Any, _Cause]) -> tuple[bool, bool, bool]:
+            array = np.asarray(each[0])
+            overlaps = array.shape != wrong.shape or bool((~np.isfinite(array) & wrong).any())
+            return overlaps, bool(np.isnan(array).any()), each[1].in_gradient
+
+        if inherited:
+            return max(inherited, key=guilt)[1]
+        inputs, values = [np.asarray(each) for each in step.inputs if _is_real(each)], np.asarray(output)
+        passed_on = not np.isnan(values).any() and not all(np.isfinite(each).all() for each in inputs)
+        moved = step.name in (
+            "broadcast_in_dim",
+            "convert_element_type",
+            "select_n",
+            "stage",
+            "row",
+            "reshape",
+        )
+        if passed_on or moved:
+            return None  # An infinity that the user put there, as a mask.
+        at = tuple(np.argwhere(wrong)[0])
+        operands = tuple(
+            float(np.broadcast_to(x, wrong.shape)[at]) for x in inputs if x.shape in ((), wrong.shape)
+        )
+        # In forward mode, a slope shows itself by being infinite where the function was finite.
+        slope = self._singular.get(step.origin.site, ("", 0.0, False))[2]
+        return _Cause(step.origin.site, step.name, operands, float(values[at]), slope)
+
+    def delivered(self, outputs: Sequence[Any]) -> None:
+        for value in outputs if self._causes else ():
+            cause = self._causes.get(value)
+            if cause and cause.in_gradient and not self._delivered.get(value):
+                self._count += 1
+                self._delivered[value], self._unused[self._count] = self._count, cause
+
+    def findings(self, result: Any) -> Iterable[Finding]:
+        leaves = result_leaves(result)
+        causes = [cause for leaf in leaves if (cause := self._causes.get(leaf))]
+        if not leaves or not all(
+            hasattr(leaf, "devices") for leaf in leaves
+        ):  # Then Python may have read it.
+            causes += self._unused.values()
+        return [self._word(cause) for cause in causes if cause.in_gradient][:1]
+
+    def _word(self, cause: _Cause) -> Finding:
+        where = syntax.quote_at(cause.site)
+        fix = (
+            "Make the input safe before the operation, as well as choosing after it: "
+            "`safe = jnp.where(ok, x, 1.0)`, then `jnp.where(ok, f(safe), 0.0)`."
+        )
+        if cause.site in self._singular:
+            name, value, finite = self._singular[cause.site]
+            what = f"`{name}` is given {show(value)}, where " + (
+                "its slope is not finite" if finite else "it has no finite value"
+            )
+        elif cause.operation in ("unseen", "skip", "rows", "draw"):
+            what = "it ran compiled, so a smaller input is needed to name the operation"
+        elif cause.operation == "div" and cause.inputs[1:] == (0,):
+            what = "there is a division by 0"
+        elif any(np.isnan(cause.inputs)):
+            what, fix = (
+                "an input already holds NaN",
+                "Replace the NaNs in the data before computing with it, and mask after.",
+            )
+        elif np.isinf(cause.output):
+            what = (
+                f"`{cause.operation}` of {' and '.join(map(show, cause.inputs)) or 'its input'} overflows "
+                "to infinity"
+            )
+            fix = (
+                "Keep the input in range, or use a stable form such as `jax.nn.sigmoid`, `softplus` or "
+                "`logsumexp`."
+            )
+        else:
+            what = f"`{cause.operation}` of {' and '.join(map(show, cause.inputs)) or 'its input'} gives NaN"
+        message = (
+            f"The gradient is not finite, and that starts in {where}: {what}. The result can look fine even "
+            "so. An entry that is masked or unused has its slope multiplied by 0, and 0 × ∞ and 0 × NaN "
+            "are NaN."
+        )
+        return finding("nan-gradient", self.place(cause.site), message, fix)
+
+
+def _is_real(value: Any) -> bool:
+    return (
+        isinstance(value, float)
+        or "float" in (name := str(getattr(value, "dtype", "")))
+        and "float0" not in name
+    )
+
+
+KIND = Kind(
+    "nan-gradient",
+    chapter="higher_order_grad",
+    rank=140,
+    covers="a NaN or infinite gradient, with the operation responsible",
+    misses="a gradient that is finite but wrong",
+    detectors=(NanGradients,),
+)

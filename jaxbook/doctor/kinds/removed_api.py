@@ -1,0 +1,116 @@
+"""A module, function, method or keyword that JAX no longer has."""
+
+import ast
+import copy
+from types import ModuleType
+
+import jax
+
+from ...errors import summarise_error
+from ...removed_names import Removal, all_removals
+from .. import syntax
+from ..errors import source
+from ..errors.crash import Crash
+from ..kind import Kind
+from ..report import Finding, finding
+
+_OLD = "Older tutorials and answers still use it, but the installed JAX does not have it."
+
+
+def _row(name: str) -> Removal | None:
+    """The row for a name, or else for the module around it."""
+    rows = {row.name.removesuffix("()"): row for row in all_removals()}
+    around = (row for old, row in rows.items() if name.startswith(f"{old}."))
+    return rows.get(name) or next(around, None)
+
+
+def _found(row: Removal, crash: Crash) -> Finding:
+    message = f"`{row.name}` has been removed from JAX. {_OLD}"
+    return finding("removed-api", crash.place, message, f"{_rewrite(row, crash)} {row.note}".strip())
+
+
+def _rewrite(row: Removal, crash: Crash) -> str:
+    """The user's own call with the new name, if nothing else has changed. Otherwise the table's example."""
+    call = syntax.parent(crash.node)
+    if isinstance(call, ast.Call) and call.func is crash.node:
+        new, _, arguments = row.after.partition("(")
+        given = ", ".join(map(syntax.text, [*call.args, *call.keywords]))
+        if arguments and arguments == row.before.partition("(")[2] and not row.name.startswith("jax.Array."):
+            return f"Write `{new}({given})`."
+        if row.name.startswith("jax.ops.index_") and len(call.args) == 3:
+            array, index, value = call.args
+            if isinstance(index, ast.Subscript) and syntax.last_name(index.value) in ("index", "s_"):
+                index = index.slice
+            method = row.after.partition("].")[2].partition("(")[0]
+            position = source.code(ast.Subscript(ast.Attribute(array, "at"), index))
+            return f"Write `{position}.{method}({syntax.text(value)})`."
+    return f"Where old code has `{row.before}`, write `{row.after}`."
+
+
+def name(crash: Crash) -> Finding | None:
+    """An attribute or an import."""
+    error, names = crash.error, []
+    if isinstance(error, AttributeError):
+        if isinstance(error.obj, ModuleType):
+            names = [f"{error.obj.__name__}.{error.name}"]
+        elif isinstance(error.obj, jax.Array) or crash.says("array attribute"):
+            names = [f"jax.Array.{error.name}"]
+        elif error.obj is jax.config:
+            names = [f"jax.config.{error.name}"]
+        if option := crash.says("config option"):
+            names = [f"jax.config.{option[1]}"]
+    elif isinstance(error, ImportError):
+        wanted = crash.says("import name")
+        names = [f"{wanted[2]}.{wanted[1]}" if wanted else error.name or ""]
+        if isinstance(crash.node, ast.ImportFrom) and not wanted:
+            names = [f"{crash.node.module}.{each.name}" for each in crash.node.names] + names
+    elif crash.says("device call"):
+        names = ["jax.Array.device"]
+    if row := next(filter(None, map(_row, names)), None):
+        return _found(row, crash)
+    if names and names[0].startswith("jax.") and crash.says("was removed"):
+        message = f"`{names[0]}` has been removed from JAX. {_OLD}"
+        return finding("removed-api", crash.place, message, summarise_error(error, 2).partition(": ")[2])
+    return None
+
+
+def keyword(crash: Crash) -> Finding | None:
+    """A keyword argument."""
+    match = crash.says("unknown keyword") if isinstance(crash.error, TypeError | ValueError) else None
+    module = getattr(crash.callee, "__module__", None) or "jax"
+    if not match or not module.startswith("jax"):
+        return None
+    old = match[match.lastindex or 0]
+    for row in all_removals():
+        function, _, keywords = row.name.removesuffix(")").partition("(")
+        short = function.rpartition(".")[2]
+        if old in keywords.split(", ") and crash.calls(short):
+            message = (
+                f"`{short}` no longer takes the keyword `{old}`. Older tutorials and answers still use it."
+            )
+            return finding(
+                "removed-api", crash.place, message, f"{_with_new_keywords(row, crash)} {row.note}".strip()
+            )
+    return None
+
+
+def _with_new_keywords(row: Removal, crash: Crash) -> str:
+    before, after = (
+        getattr(ast.parse(each, mode="eval").body, "keywords", []) for each in (row.before, row.after)
+    )
+    same_values = [source.code(each.value) for each in before] == [source.code(each.value) for each in after]
+    if not (same_values and isinstance(crash.node, ast.Call)):
+        return f"Where old code has `{row.before}`, write `{row.after}`."
+    renamed = {old.arg: new.arg for old, new in zip(before, after, strict=True)}
+    call = copy.copy(crash.node)
+    call.keywords = [ast.keyword(renamed.get(each.arg, each.arg), each.value) for each in call.keywords]
+    return f"Write `{source.code(call)}`."
+
+
+KIND = Kind(
+    "removed-api",
+    chapter="library_tour",
+    rank=10,
+    covers="a name that JAX has removed or moved, with its replacement",
+    explainers=(name, keyword),
+)

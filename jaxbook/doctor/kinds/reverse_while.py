@@ -1,0 +1,52 @@
+"""Reverse mode through a loop of unknown length."""
+
+import ast
+
+from .. import syntax
+from ..errors import source
+from ..errors.crash import Crash, lines_of
+from ..kind import Kind
+from ..report import Finding, finding
+from ..syntax import quote
+
+
+def reverse_while(crash: Crash) -> Finding | None:
+    """Reverse mode through a loop of unknown length."""
+    if not crash.says("reverse while"):
+        return None
+    # The error comes long after the loop was traced. JAX attaches the stack of that time as its cause.
+    earlier = (lines[-1] for cause in crash.chain[1:] if (lines := lines_of(cause, crash.user_code)))
+    place = next(earlier, crash.place)
+    counted = next(
+        (each for each in source.nodes_on(place, ast.Call) if syntax.last_name(each) == "fori_loop"), None
+    )
+    why = "This `while_loop` does not know how many steps it will take."
+    fix = (
+        "Run a fixed number of steps with `jax.lax.scan`, and keep the state unchanged with `jnp.where` "
+        "once it is done."
+    )
+    if counted:
+        bounds = [syntax.argument(counted, 1, "upper"), syntax.argument(counted, 0, "lower")]
+        bound = next((each for each in bounds if not isinstance(each, ast.Constant)), None)
+        why = (
+            f"{quote(bound, 'A bound')} is traced, so this `fori_loop` does not know how many steps it will "
+            "take."
+        )
+        fix = (
+            f"Make {quote(bound, 'the bound')} a Python int, as a static argument if need be, or run the "
+            "largest number of steps and mask the spare ones."
+        )
+    message = (
+        f"{why} Reverse mode, which `grad` uses, stores every step in order to walk back, and must reserve "
+        "that room beforehand."
+    )
+    return finding("reverse-while", place, message, f"{fix} Forward mode, `jax.jacfwd`, also works.")
+
+
+KIND = Kind(
+    "reverse-while",
+    chapter="control_flow",
+    rank=160,
+    covers="reverse mode through a loop of unknown length",
+    explainers=(reverse_while,),
+)

@@ -1,0 +1,168 @@
+"""A value from outside a compiled function that changes after the function was traced."""
+
+import gc
+import types
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...report import Finding, finding
+from ...sites import Place, innermost_function, is_library
+from ...values import cell_value, contents, fingerprint, is_plain_object, is_tracer, reachable, show
+from ...variables import MISSING, Path, Variable
+from ...watching.events import COMPILED, Detector, Request, Tracing, Visit
+
+ADVICE = (
+    "Pass it in as an argument. For an object's attribute, make the object a pytree, or a frozen dataclass "
+    "that you replace."
+)
+
+
+class Capture(NamedTuple):
+    """A variable as a traced line read it."""
+
+    place: Place
+    variable: Variable
+    frame: types.FrameType
+    state: dict[str, tuple[Any, str]]
+
+
+class StaleCaptures(Detector):
+    looks_for = "stale captured values"
+    listed = 5
+
+    def started(self, *_: Any) -> None:
+        self.captures: dict[Tracing, dict[Any, Capture]] = {}
+        self._found: list[Finding] = []
+
+    def before_line(self, visit: Visit) -> None:
+        for tracing in visit.tracing.outwards() if visit.tracing else ():
+            for variable in visit.variables if tracing.within(COMPILED) else ():
+                if tracing.is_outside(variable) and _can_go_stale(variable):
+                    key, captures = (
+                        (variable.name, id(variable.chain[0])),
+                        self.captures.setdefault(tracing, {}),
+                    )
+                    if key not in captures:
+                        captures[key] = Capture(
+                            visit.place, variable, visit.frame, _state(variable, variable.value)
+                        )
+
+    def requested(self, request: Request) -> None:
+        program = request.program
+        if not program or program.calls > 1000:
+            return
+        for tracing in program.tracings:
+            captures = self.captures.get(tracing, {})
+            if program.calls == 1:
+                self._narrow(captures)
+            for key, capture in list(captures.items()):
+                if program.calls > 1 and (found := _stale(capture, tracing)):
+                    self._found.append(found)
+                    del captures[key]
+                for outer in request.tracing.outwards() if request.tracing else ():
+                    if outer.is_outside(capture.variable):
+                        self.captures.setdefault(outer, {}).setdefault(key, capture)
+
+    def _narrow(self, captures: dict[Any, Capture]) -> None:
+        """Forget what the function changed itself, and the unread parts of a container that it passed on."""
+        for key, capture in list(captures.items()):
+            whole = capture.variable
+            read = [
+                (each.variable, at)
+                for each in list(captures.values())
+                for at, value in enumerate(each.variable.chain[:-1])
+                if value is whole.value
+            ]
+            if read or _difference(capture):
+                del captures[key]
+            for part, at in read:
+                path = Path(whole.path.root, whole.path.steps + part.path.steps[at:])
+                joined = Variable(path, whole.scope, whole.chain + part.chain[at + 1 :], "")
+                narrower = capture._replace(variable=joined, state=_state(joined, joined.value))
+                captures.setdefault((joined.name, id(joined.chain[0])), narrower)
+
+    def findings(self, result: Any) -> Iterable[Finding]:
+        return self._found
+
+
+def _can_go_stale(variable: Variable) -> bool:
+    value = variable.value
+    if value is MISSING or is_tracer(value) or isinstance(value, types.ModuleType | type):
+        return False
+    if (
+        variable.scope == "local"
+        and not variable.path.steps
+        and not isinstance(value, list | dict | np.ndarray)
+    ):
+        return False
+    return not isinstance(variable.chain[0], types.ModuleType) or not is_library(
+        getattr(variable.chain[0], "__file__", "<frozen")
+    )
+
+
+def _state(variable: Variable, value: Any) -> dict[str, tuple[Any, str]]:
+    # An object's attributes are captured one by one, as they are read.
+    entries = (
+        {variable.name: value}
+        if is_plain_object(value) and not isinstance(value, tuple)
+        else contents(value, variable.name)
+    )
+    return {name: (_identity(item), show(item)) for name, item in entries.items()}
+
+
+def _identity(value: Any) -> Any:
+    if callable(value):
+        function = innermost_function(value)
+        code = getattr(function, "__code__", id(value))
+        if not isinstance(function, types.FunctionType) or is_plain_object(function):
+            return code  # The user's own closure variables are captured on the lines that read them.
+        # A library's function, such as an optimiser's, keeps its settings in its closure.
+        settings = (
+            cell_value(cell)
+            for each in reachable([function], 50, libraries=True)
+            for cell in getattr(each, "__closure__", None) or ()
+        )
+        return code, *(each for each in settings if isinstance(each, float))
+    return type(value) if is_plain_object(value) else fingerprint(value)
+
+
+def _root(capture: Capture) -> Callable[[], Any]:
+    variable, code = capture.variable, capture.frame.f_code
+    if variable.scope == "global":
+        return lambda: capture.frame.f_globals.get(variable.path.root, variable.chain[0])
+    if (
+        variable.scope == "free"
+    ):  # A frame does not show its cells, but once it has finished it leads to its function.
+        for function in gc.get_referents(capture.frame):
+            if (
+                isinstance(function, types.FunctionType)
+                and function.__code__ is code
+                and function.__closure__
+            ):
+                cell = function.__closure__[code.co_freevars.index(variable.path.root)]
+                return lambda: cell_value(cell)
+    return lambda: variable.chain[0]
+
+
+def _difference(capture: Capture) -> tuple[str, str, str] | None:
+    value = capture.variable.from_root(_root(capture)())
+    now = {} if value is MISSING else _state(capture.variable, value)
+    for name, (identity, text) in reversed(capture.state.items()):
+        if name in now and now[name][0] != identity:
+            return name, text, now[name][1]
+    return None
+
+
+def _stale(capture: Capture, tracing: Tracing) -> Finding | None:
+    if not (difference := _difference(capture)):
+        return None
+    name, old, new = difference
+    change = f"was {old} when {{}}, and is {new} now" if old != new else "has changed since {}"
+    message = (
+        f"`{name}` {change.replace('{}', f'`{tracing.within(COMPILED)}` traced {tracing.name}')}. JAX built "
+        "the old value into the program and has used that program again: it looks at a function's "
+        "arguments, and not at globals, closures or the insides of a static object."
+    )
+    return finding("stale-capture", capture.place, message, ADVICE)

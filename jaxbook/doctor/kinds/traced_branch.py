@@ -1,0 +1,111 @@
+"""Python asked a tracer for True or False."""
+
+import ast
+from typing import Any
+
+import jax
+
+from .. import syntax
+from ..errors.crash import Crash
+from ..errors.source import code
+from ..errors.tracers import STAND_IN
+from ..kind import Kind
+from ..report import Finding, finding
+from ..syntax import quote, text
+
+_COMPARING = ("min", "max", "any", "all", "sorted")
+_BY_OPERATOR = {ast.And: " & ", ast.Or: " | "}
+
+
+def branch(crash: Crash) -> Finding | None:
+    """`if`, `while`, `and`, `or`, `not`, `min` and their like."""
+    node = getattr(crash.node, "test", crash.node)
+    ambiguous = crash.says("ambiguous truth") and crash.tracers(node)
+    if not (crash.wraps(jax.errors.TracerBoolConversionError) or ambiguous):
+        return None
+    word, test, fix = _advice_on_branch(_asker(crash.node), crash)
+    message = (
+        f"{crash.transformation()}, {quote(test, 'the condition')} is {STAND_IN}. {word} needs True or False "
+        "now, but JAX runs your Python once for all the values that may come, so there is no answer to give."
+    )
+    return finding("traced-branch", crash.place, message, fix)
+
+
+def _asker(node: Any) -> Any:
+    """The whole construct that wanted True or False. Python may report only a part of its condition."""
+    while isinstance(outer := syntax.parent(node), ast.BoolOp) or isinstance(
+        getattr(outer, "op", None), ast.Not
+    ):
+        if _compares(node):
+            break
+        node = outer
+    return outer if getattr(outer, "test", None) is node and node and not _compares(node) else node
+
+
+def _compares(node: Any) -> bool:
+    """Whether a node calls one of Python's functions that test their arguments."""
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") in _COMPARING
+
+
+def _elementwise(test: Any) -> str:
+    """A condition, written with the operators that work on arrays."""
+    if isinstance(test, ast.BoolOp):
+        return _BY_OPERATOR[type(test.op)].join(f"({_elementwise(each)})" for each in test.values)
+    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+        return f"jnp.logical_not({_elementwise(test.operand)})"
+    if isinstance(test, ast.Compare) and len(test.ops) > 1:
+        steps = zip([test.left, *test.comparators], test.ops, test.comparators, strict=False)
+        return " & ".join(f"({code(ast.Compare(left, [op], [right]))})" for left, op, right in steps)
+    return code(test)
+
+
+def _advice_on_branch(node: Any, crash: Crash) -> tuple[str, Any, str]:
+    if isinstance(node, ast.While):
+        loop = "Write the loop as `jax.lax.while_loop(keep_going, step, start)`"
+        return "`while`", node.test, f"{loop}, where `keep_going` returns `{_elementwise(node.test)}`."
+    if isinstance(node, ast.Assert):
+        return "`assert`", node.test, "Check the values outside the transformed function, or use `checkify`."
+    if isinstance(node, ast.If | ast.IfExp):
+        sides = (
+            f"{text(node.body)}, {text(node.orelse)}" if isinstance(node, ast.IfExp) else "if_true, if_false"
+        )
+        fix = (
+            f"Compute both sides and choose with `jnp.where({_elementwise(node.test)}, {sides})`, or use "
+            "`jax.lax.cond`."
+        )
+        if isinstance(node.test, ast.Name) and crash.transformation_name == "jit":
+            fix += f" If `{node.test.id}` is a setting, make it a static argument."
+        return "`if`", node.test, fix
+    if isinstance(node, ast.BoolOp):
+        word = "`and`" if isinstance(node.op, ast.And) else "`or`"
+        test = next(filter(crash.tracers, node.values), None)
+        return word, test, f"Use the operator that works on arrays: `{_elementwise(node)}`."
+    if isinstance(node, ast.UnaryOp):
+        return "`not`", node.operand, f"Write `{_elementwise(node)}`."
+    if isinstance(node, ast.Compare) and len(node.ops) > 1:
+        return "The hidden `and` of a chained comparison", node, f"Write `{_elementwise(node)}`."
+    if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn):
+        return (
+            "`in`",
+            node.left,
+            f"Write `jnp.isin({text(node.left)}, jnp.array({text(node.comparators[0])}))`.",
+        )
+    if name := crash.calls(*_COMPARING):
+        given = getattr(node, "args", [])
+        twin = {"sorted": "sort"}.get(name, f"{name}imum" if len(given) == 2 else name)
+        test = next(iter(crash.tracers(node)), None)
+        return f"Python's `{name}`", test, f"Use JAX's version: `jnp.{twin}({', '.join(map(text, given))})`."
+    if isinstance(syntax.parent(node), ast.comprehension) or isinstance(
+        node, ast.ListComp | ast.GeneratorExp
+    ):
+        return "A comprehension's `if`", None, "Work on the whole array, and choose with `jnp.where`."
+    return "Python", None, "Choose between values with `jnp.where`, and combine conditions with `&` and `|`."
+
+
+KIND = Kind(
+    "traced-branch",
+    chapter="control_flow",
+    rank=210,
+    covers="`if`, `while`, `and`, `or`, `not`, `min` or `max` on a traced value",
+    explainers=(branch,),
+)

@@ -1,0 +1,143 @@
+"""`in_axes` or `out_axes` that do not fit what `vmap` was given."""
+
+import ast
+import re
+
+import jax
+
+from .. import syntax
+from ..errors import source
+from ..errors.crash import Crash
+from ..kind import Kind
+from ..report import Finding, finding
+from ..syntax import text
+from ..variables import MISSING
+from ..versions import WORDING
+
+_ENTRIES = "`in_axes` takes one entry for each positional argument: its batch axis, or None if it is shared."
+
+
+def _found(crash: Crash, message: str, fix: str) -> Finding:
+    # A `vmap` inside another sees its arguments with an axis fewer than the call gave them.
+    leaves = jax.tree.leaves([value for _, value in source.passed(crash)])
+    given = {getattr(leaf, "shape", ()) for leaf in leaves}
+    seen = {tuple(map(int, re.findall(r"\d+", each))) for each in WORDING["mapped shape"].findall(crash.text)}
+    is_inner = not any(leaf is MISSING for leaf in leaves) and not seen <= given
+    vmap = source.applied(crash, "vmap", innermost=is_inner)
+    return finding("vmap-axes", vmap.place if vmap else crash.place, message, fix)
+
+
+def unequal_sizes(crash: Crash) -> Finding | None:
+    """Mapped axes of different lengths."""
+    if not crash.says("axis sizes"):
+        return None
+    sizes = WORDING["axis size"].findall(crash.text)
+    keywords = [keyword for _, _, keyword, _ in sizes if keyword]
+    listed = (f"axis {axis} of `{keyword or name}` has length {size}" for size, axis, keyword, name in sizes)
+    message = (
+        "`vmap` steps through all its mapped arguments together, so their mapped axes must have one length. "
+        f"Here {', but '.join(listed) or 'they differ'}."
+    )
+    fix = f"Find each argument's batch axis. {_ENTRIES}"
+    if keywords:
+        message += " A keyword argument is always mapped along axis 0, whatever `in_axes` says."
+        fix = (
+            f"Pass `{keywords[0]}` by position, with None for it in `in_axes`, or bind it with "
+            "`functools.partial`."
+        )
+    else:
+        fix += _likely_axes(crash)
+    return _found(crash, message, fix)
+
+
+def _likely_axes(crash: Crash) -> str:
+    """A sentence with the axes that fit, if the batch is the first axis of the largest argument."""
+    values = [value for _, value in source.passed(crash)]
+    if not all(hasattr(each, "shape") or isinstance(each, int | float) for each in values):
+        return ""
+    shapes: list[tuple[int, ...]] = [getattr(each, "shape", ()) for each in values]
+    if not any(shapes):
+        return ""
+    length = max(shapes, key=lambda shape: (len(shape), shape))[0]
+    entries = tuple(shape.index(length) if length in shape else None for shape in shapes)
+    return f" If the batch has length {length}, that is `in_axes={entries}`."
+
+
+def missing_axis(crash: Crash) -> Finding | None:
+    """An argument that lacks the axis to be mapped."""
+    match = crash.says("axis missing")
+    if not match:
+        return None
+    axis, shape = match[1], ast.literal_eval(match[2])
+    given = [(name, value) for name, value in source.passed(crash) if value is not MISSING]
+    fits = (
+        name
+        for name, value in given
+        if getattr(value, "shape", () if isinstance(value, int | float) else None) == shape
+    )
+    name = next((f"`{each}`" for each in fits), "an argument")
+    message = (
+        f"`vmap` was asked to map axis {axis} of {name}, whose shape is {shape}, so it has no such axis."
+    )
+    if shape:
+        fix = (
+            "Count axes from 0, in what this `vmap` receives. Each `vmap` around it has already taken one "
+            "axis away."
+        )
+        return _found(crash, message, fix)
+    message += (
+        " Unless told otherwise, `vmap` maps axis 0 of every argument, and of every item of a list or dict."
+    )
+    return _found(crash, message, _ENTRIES + _likely_axes(crash))
+
+
+def unfitting_axes(crash: Crash) -> Finding | None:
+    """`in_axes` or `out_axes` of the wrong length or structure."""
+    vmap = source.applied(crash, "vmap") if crash.says("axis out of range") else None
+    past_the_end = vmap and syntax.argument(vmap.node, 2, "out_axes")
+    if crash.says("out axes") or past_the_end:
+        message = (
+            "`out_axes` does not fit what the function returns. It says where the batch axis goes in each "
+            "result, and None is only for a result that is the same for the whole batch."
+        )
+        return _found(
+            crash, message, "Leave `out_axes` out, to put the batch first, or give one axis for each result."
+        )
+    if not crash.says("in axes"):
+        return None
+    vmap = source.applied(crash, "vmap")
+    axes = syntax.argument(vmap.node, 1, "in_axes") if vmap else None
+    written = f"`in_axes={text(axes)}`" if axes else "`in_axes`"
+    message = (
+        f"{written} does not have the structure of the arguments, so `vmap` cannot tell which axis belongs "
+        "to which."
+    )
+    fix = f"{_ENTRIES} An entry for a dict or tuple is one axis for all of it, or has the same keys."
+    if counts := crash.says("axes count"):
+        names = ", ".join(f"`{name}`" for name, _ in source.passed(crash)[: int(counts[2])])
+        message = (
+            f"{written} has {counts[1]} entr{'y' if counts[1] == '1' else 'ies'}, but the call passes "
+            f"{counts[2]} by position{f' ({names})' if names else ''}. `vmap` pairs them off, one entry to "
+            "each argument."
+        )
+        fix = _ENTRIES
+    elif crash.says("nothing mapped"):
+        message = "No positional argument is mapped, so `vmap` has nothing to step through and no batch size."
+        fix = _ENTRIES
+    elif isinstance(syntax.origin(axes), ast.Dict) or isinstance(crash.value(axes), dict):
+        message = (
+            f"{written} is a dict, but `in_axes` describes the tuple of all the arguments, even if there is "
+            "only one."
+        )
+        fix = f"Put it in a tuple: `in_axes=({text(axes)},)`."
+    return _found(crash, message, fix)
+
+
+KIND = Kind(
+    "vmap-axes",
+    chapter="vmap",
+    rank=110,
+    covers="`in_axes` or `out_axes` that do not fit",
+    misses="a wrong axis that happens to have the right length",
+    explainers=(unequal_sizes, missing_axis, unfitting_axes),
+)
