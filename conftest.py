@@ -1,5 +1,6 @@
 """Options for the whole test run, notebooks included."""
 
+import contextlib
 import gc
 import os
 
@@ -32,7 +33,11 @@ def pytest_report_header():
     return f"JAX {jax.__version__}, device: {describe_devices()}"
 
 
+@pytest.hookimpl(tryfirst=True)  # Before xdist reads the groups.
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if not item.get_closest_marker("xdist_group"):  # A file's tests share fixtures, or a kernel.
+            item.add_marker(pytest.mark.xdist_group(item.path.name))
     if not config.getoption("--full"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
@@ -44,24 +49,38 @@ def pytest_collection_finish():
     gc.set_threshold(20_000)
 
 
-@pytest.fixture(scope="module")
-def shared_compilations(tmp_path_factory):
-    """Compile each program once, although `check` empties JAX's caches and each test has new functions."""
+@contextlib.contextmanager
+def jax_settings(**settings):
     import jax
     from jax.experimental.compilation_cache import compilation_cache
-
-    settings = {
-        "jax_compilation_cache_dir": str(tmp_path_factory.getbasetemp() / "compiled"),
-        "jax_persistent_cache_min_compile_time_secs": 0,
-        "jax_persistent_cache_min_entry_size_bytes": -1,
-    }
 
     def apply(values):
         for name, value in values.items():
             jax.config.update(name, value)
         compilation_cache.reset_cache()
+        jax.clear_caches()
 
-    before = {name: getattr(jax.config, name) for name in settings}
+    before = {name: jax.config.values[name] for name in settings}
     apply(settings)
     yield
     apply(before)
+
+
+@pytest.fixture(scope="module")
+def shared_compilations(tmp_path_factory):
+    """Compile each program once, although `check` empties JAX's caches and each test has new functions."""
+    with jax_settings(
+        jax_compilation_cache_dir=str(tmp_path_factory.getbasetemp() / "compiled"),
+        jax_persistent_cache_min_compile_time_secs=0,
+        jax_persistent_cache_min_entry_size_bytes=-1,
+    ):
+        yield
+
+
+@pytest.fixture(scope="module")
+def quick_compilation(shared_compilations):
+    """Also leave machine code unoptimised, as the grader does. It suits tests of verdicts, not accuracy."""
+    import jax
+
+    with jax_settings(jax_disable_most_optimizations=jax.default_backend() == "cpu"):
+        yield

@@ -7,6 +7,16 @@ from collections.abc import Iterable
 GREEN, RED, GREY = "#009E73", "#D55E00", "#8A8A8A"
 
 
+class Markdown(str):
+    """Text that shows itself formatted in Jupyter, and without quotes in a terminal."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_markdown_(self) -> str:
+        return str(self)
+
+
 def box(heading: str, paragraphs: Iterable[str], colour: str, picture: str = "") -> str:
     """HTML with a coloured edge. An indented paragraph is code, and so is text in backticks."""
     body = "".join(map(_paragraph, paragraphs))

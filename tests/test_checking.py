@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import pickle
 import sys
 
 import jax
@@ -14,15 +15,21 @@ from jaxbook import check, hint
 from jaxbook.checking import (
     Case,
     Exercise,
+    NotFinite,
+    Raised,
     Solution,
     Values,
+    WrongShape,
+    WrongType,
+    compare,
     constant_size,
+    describe,
     floats,
+    headline,
     logarithmic_size,
     no_loop,
+    wording,
 )
-from jaxbook.checking.comparing import compare
-from jaxbook.checking.feedback import describe
 from jaxbook.checking.snippets import complete, define
 from jaxbook.checking.starters import fingerprint
 
@@ -196,8 +203,43 @@ def test_an_exercise_can_replace_the_usual_advice():
     assert check(exercise, lambda xs: [None][0]).message.endswith("]]\n\nMine too.")
 
 
+@pytest.mark.parametrize(
+    ("answer", "advice"),
+    [
+        (with_a_typo, "An error."),
+        (lambda xs: xs.sum(0), "Three."),
+        (lambda xs: xs, "A shape."),
+        (lambda xs: (xs, xs), "A pair."),
+        (lambda xs: xs.sum(1) / 0, "Not finite."),
+        (lambda xs: xs.max(1), ""),
+    ],
+)
+def test_advice_by_kind_survives_new_wording(answer, advice, monkeypatch):
+    keys = {
+        Raised.matching("^NameError: .*sx"): "An error.",
+        WrongShape.where(lambda failure: failure.actual.shape == (3,)): "Three.",
+        WrongShape: "A shape.",
+        WrongType.tuple_of(2): "A pair.",
+        NotFinite: "Not finite.",
+    }
+    monkeypatch.setattr(wording, "_paragraphs", lambda failure: ["Reworded."])
+    assert (
+        check(dataclasses.replace(ROW_SUMS, advice=keys), answer).message == f"Reworded.\n\n{advice}".strip()
+    )
+
+
+def test_new_wording_does_not_make_an_attempt_look_like_the_starter(monkeypatch):
+    monkeypatch.setattr(wording, "_paragraphs", lambda failure: ["Reworded."])
+    test_a_broken_starter_counts_as_started_once_any_part_changes()
+
+
+def test_a_result_can_be_sent_to_another_process():
+    result = check(ROW_SUMS, lambda xs: lambda: xs)
+    assert pickle.loads(pickle.dumps(result)) == result
+
+
 def test_large_whole_numbers_are_shown_in_full():
-    complaint = compare(jnp.array([20_000_000.0]), np.array([20_000_001]), 0, 0).complaint
+    complaint = headline(compare(jnp.array([20_000_000.0]), np.array([20_000_001]), 0, 0))
     assert "returned 20000000, expected 20000001" in complaint
 
 
@@ -231,8 +273,8 @@ def test_a_learners_text_stays_text():
 def test_nested_results_say_where_they_differ():
     expected = {"a": (np.ones(2), 3)}
     assert compare({"a": [jnp.ones(2), 3.0]}, expected, 0, 0) is None
-    assert "`result['a'][1]`" in compare({"a": (jnp.ones(2), 4)}, expected, 0.5, 0).complaint
-    assert "keys ['b']" in compare({"b": 1}, expected, 0, 0).complaint
+    assert "`result['a'][1]`" in headline(compare({"a": (jnp.ones(2), 4)}, expected, 0.5, 0))
+    assert "keys ['b']" in headline(compare({"b": 1}, expected, 0, 0))
 
 
 def test_the_statement_lists_what_is_checked():
@@ -271,11 +313,12 @@ def test_a_solution_can_be_copied():
     ("change", "cause"),
     [
         ({"name": "row sums"}, "named after a function"),
+        ({"advice": {TypeError: "No."}}, "Raised.matching"),
         ({"level": 4}, "1, 2 or 3"),
         ({"hints": "One."}, "list of at least one"),
         ({"values": [], "techniques": []}, "any answer would pass"),
     ],
 )
 def test_a_faulty_declaration_is_refused(change, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
         dataclasses.replace(ROW_SUMS, **change)

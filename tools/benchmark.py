@@ -28,7 +28,6 @@ from jaxbook.chapters.higher_order_grad import derivatives
 from jaxbook.chapters.performance import fast_convolve, import_numba, race
 from jaxbook.chapters.sparse_bcoo import pack_rows
 from jaxbook.chapters.vmap import batched_convolve, convolve, convolve_all_pairs
-from jaxbook.checking.snippets import define
 from jaxbook.devices import describe_devices
 from jaxbook.timing import format_seconds, measure, time_first_call
 
@@ -200,7 +199,7 @@ def checks() -> None:
     """Time `check` once on every exercise's solution. A right answer goes through every test."""
     seconds = {}
     for exercise in exercises():
-        answer = define(exercise.solution.code, exercise.name)
+        answer = exercise.define(exercise.solution.code)
         start = time.perf_counter()
         result = check(exercise.name, answer)
         seconds[exercise.name] = time.perf_counter() - start

@@ -16,7 +16,6 @@ import json
 import os
 import random
 import re
-import runpy
 import shutil
 import subprocess
 import sys
@@ -31,8 +30,8 @@ import click
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-from jaxbook.checking.catalogue import find_exercise
-from jaxbook.checking.snippets import complete
+from jaxbook.checking import book_exercise
+from jaxbook.contents import exercise_chapters
 
 ROOT = Path(__file__).resolve().parents[1]
 QUESTIONS = ("count_votes", "pairwise_distances", "safe_norm", "moving_average", "global_norm")
@@ -42,15 +41,18 @@ Points = dict[str, dict[str, float]]  # By student, then by question.
 
 def known_answers(name: str) -> tuple[list[str], list[str]]:
     """The right answers to an exercise, and the wrong ones."""
-    exercise = find_exercise(name)
-    listed = runpy.run_path(str(ROOT / "tests/answers" / f"{exercise.chapter}.py"))
-    right = [exercise.solution.code, exercise.solution.other_way, *listed["RIGHT"].get(name, [])]
-    return right, [code for code, _ in listed["WRONG"][name]]
+    exercise = book_exercise(name)
+    folder = exercise_chapters()[name].folder / "exercises" / name
+    right, wrong = (
+        [path.read_text(encoding="utf-8") for path in sorted(folder.glob(f"{each}/*.py"))]
+        for each in ("right", "wrong")
+    )
+    return [exercise.solution.code, exercise.solution.other_way, *right], wrong
 
 
 def personalise(code: str, name: str, suffix: str) -> str:
     """The answer with its parameters, variables and helpers renamed, and without the usual imports."""
-    tree = ast.parse(complete(code))
+    tree = ast.parse(code)
     tree.body = [node for node in tree.body if ast.unparse(node) not in IMPORTS.splitlines()]
     fields = {ast.Name: "id", ast.arg: "arg", ast.FunctionDef: "name"}
     named = [(node, fields[type(node)]) for node in ast.walk(tree) if type(node) in fields]

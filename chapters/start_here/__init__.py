@@ -1,3 +1,1 @@
 """The first chapter has no helpers."""
-
-__all__: list[str] = []

@@ -1,8 +1,29 @@
 """Declare exercises, run their checks and word the feedback."""
 
-from .catalogue import exercises, hint, solution
+from .blaming import blame_answer
+from .catalogue import book_exercise, exercises, hint, register, solution
+from .comparing import compare
+from .describing import describe, listing
+from .encoding import decode_result, encode_reference, encode_result
 from .exercise import Exercise, Solution
-from .feedback import require
+from .failures import (
+    BrokenRule,
+    Difference,
+    Failure,
+    LargeIntermediate,
+    NotFinite,
+    ProgramGrows,
+    Raised,
+    SequentialLoop,
+    UsesCallback,
+    Withheld,
+    WrongShape,
+    WrongSignature,
+    WrongType,
+    WrongValues,
+    require,
+)
+from .loader import AnswerFile, LeftOut, UnreadableFile, read_cells
 from .result import Result
 from .runner import check
 from .techniques import (
@@ -13,27 +34,72 @@ from .techniques import (
     logarithmic_size,
     no_large_intermediate,
     no_loop,
+    require_no_callback,
+    trace_answer,
 )
+from .trials import AnswerKey, Trial
 from .values import Arg, Case, Mistake, Values
+from .wording import gist, headline, word
+from .worker import Worker
 
 __all__ = [
+    # For learners.
+    "Result",
+    "check",
+    "exercises",
+    "hint",
+    "solution",
+    # To declare an exercise.
     "Arg",
     "Case",
     "Exercise",
     "Mistake",
-    "Result",
     "Solution",
     "Technique",
     "Values",
-    "check",
     "constant_size",
-    "exercises",
     "floats",
-    "hint",
     "ints",
     "logarithmic_size",
     "no_large_intermediate",
     "no_loop",
+    # To write a technique's test.
+    "blame_answer",
+    "compare",
+    "describe",
+    "listing",
     "require",
-    "solution",
+    "require_no_callback",
+    "trace_answer",
+    # Failures, and their words.
+    "BrokenRule",
+    "Difference",
+    "Failure",
+    "LargeIntermediate",
+    "NotFinite",
+    "ProgramGrows",
+    "Raised",
+    "SequentialLoop",
+    "UsesCallback",
+    "WrongShape",
+    "WrongSignature",
+    "WrongType",
+    "WrongValues",
+    "gist",
+    "headline",
+    "word",
+    # To check saved files, and to judge in another process than the answer's.
+    "AnswerFile",
+    "AnswerKey",
+    "LeftOut",
+    "Trial",
+    "UnreadableFile",
+    "Withheld",
+    "Worker",
+    "book_exercise",
+    "decode_result",
+    "encode_reference",
+    "encode_result",
+    "read_cells",
+    "register",
 ]

@@ -4,23 +4,32 @@ import importlib
 from dataclasses import replace
 from functools import cache
 
-from ..contents import CHAPTERS, find_chapter, suggest
-from .exercise import WITHHELD, Exercise, Markdown, Solution
+from ..boxes import Markdown
+from ..contents import CHAPTERS, exercise_chapters, find_chapter, suggest
+from .exercise import Exercise, Solution
 
-ASSIGNED: dict[str, Exercise] = {}
-"""The exercises of the assignments that are open. They go before the book's of the same name."""
+_registered: dict[str, Exercise] = {}
+
+
+def register(exercise: Exercise) -> None:
+    """Let `check`, `hint` and `solution` find this exercise by name, before any of the book's."""
+    _registered[exercise.name] = exercise
 
 
 def exercises(chapter: str | int | None = None) -> list[Exercise]:
     """The exercises of one chapter, given by name or number, or of the whole book, in reading order."""
     chapters = CHAPTERS if chapter is None else [find_chapter(chapter)]
-    return [exercise for each in chapters for exercise in _declared_in(each.name)]
+    return [book_exercise(name) for each in chapters for name in each.exercise_names]
 
 
 @cache
-def _declared_in(chapter: str) -> tuple[Exercise, ...]:
-    module = importlib.import_module(f"jaxbook.chapters.exercises.{chapter}")
-    return tuple(replace(exercise, chapter=chapter) for exercise in module.EXERCISES)
+def book_exercise(name: str) -> Exercise:
+    """The book's exercise of this name, whatever has been registered."""
+    if not (chapter := exercise_chapters().get(name)):
+        advice = suggest(name, [*exercise_chapters(), *_registered]) or "jaxbook.exercises() lists them."
+        raise ValueError(f"There is no exercise {name!r}. {advice}")
+    module = importlib.import_module(f"jaxbook.chapters.{chapter.name}.exercises.{name}.exercise")
+    return replace(module.EXERCISE, chapter=chapter.name)
 
 
 def find_exercise(name: str | Exercise) -> Exercise:
@@ -32,13 +41,7 @@ def find_exercise(name: str | Exercise) -> Exercise:
             f'Give the exercise\'s name first, as a string, as in check("square", square). '
             f"Got a {type(name).__name__}."
         )
-    if name in ASSIGNED:
-        return ASSIGNED[name]
-    known = {exercise.name: exercise for exercise in exercises()} | ASSIGNED
-    if name not in known:
-        advice = suggest(name, known) or "jaxbook.exercises() lists them."
-        raise ValueError(f"There is no exercise {name!r}. {advice}")
-    return known[name]
+    return _registered.get(name) or book_exercise(name)
 
 
 def hint(name: str | Exercise, n: int = 1) -> str:
@@ -50,7 +53,7 @@ def hint(name: str | Exercise, n: int = 1) -> str:
     n = min(n, total)
     if n < total:
         onward = f'Next: `hint("{exercise.name}", {n + 1})`'
-    elif exercise.solution is WITHHELD:
+    elif exercise.is_assigned:
         onward = "That is the last hint."
     else:
         onward = f'That is the last hint. `solution("{exercise.name}")` shows an answer.'
@@ -60,6 +63,6 @@ def hint(name: str | Exercise, n: int = 1) -> str:
 def solution(name: str | Exercise) -> Solution:
     """The code that solves an exercise, why it works, and one other way."""
     exercise = find_exercise(name)
-    if exercise.solution is WITHHELD:
+    if exercise.is_assigned:
         raise LookupError(f"`{exercise.name}` is part of an assignment, so its solution is withheld.")
     return exercise.solution

@@ -1,63 +1,51 @@
 """Compare what an answer returned with what was expected."""
 
+import cmath
 import sys
-from dataclasses import dataclass
 from typing import Any
 
 import jax
 import numpy as np
 
-from .feedback import Described, format_number, kind_of
+from .describing import Described
+from .failures import Difference, NotFinite, WrongShape, WrongType, WrongValues
 
 
-@dataclass(frozen=True)
-class Difference:
-    """How two results differ. `complaint` continues a sentence that starts with the answer's name."""
-
-    complaint: str
-    advice: str = ""
-    expected: np.ndarray | None = None
-    actual: np.ndarray | None = None
-    wrong: np.ndarray | None = None
-
-
-def compare(actual: Any, expected: Any, rtol: float, atol: float, where: str = "") -> Difference | None:
+def compare(
+    actual: Any, expected: Any, rtol: float, atol: float, path: tuple[Any, ...] = ()
+) -> Difference | None:
     """The first difference in type, structure, shape or value, or None if the results agree."""
-    place = f" as `result{where}`" if where else ""
 
-    def wrong_type(wanted: str, advice: str = "") -> Difference:
-        if actual is None and not where:
+    def wrong_type(advice: str = "") -> Difference:
+        if actual is None and not path:
             advice = "Is a `return` missing?"
-        return Difference(f"returned {kind_of(actual)}{place}, expected {wanted}.", advice)
+        return WrongType(actual=actual, expected=expected, path=path, advice=advice)
 
     if isinstance(expected, tuple | list | dict):
         if isinstance(expected, dict):
             keys = list(expected)
-            if not isinstance(actual, dict):
-                return wrong_type(f"a dict with the keys {keys}")
-            if set(actual) != set(keys):
-                return Difference(f"returned a dict with the keys {list(actual)}{place}, expected {keys}.")
+            if not isinstance(actual, dict) or set(actual) != set(keys):
+                return wrong_type()
         else:
             keys = list(range(len(expected)))
             if not isinstance(actual, tuple | list) or len(actual) != len(expected):
-                return wrong_type(kind_of(expected))
-        parts = (compare(actual[key], expected[key], rtol, atol, f"{where}[{key!r}]") for key in keys)
+                return wrong_type()
+        parts = (compare(actual[key], expected[key], rtol, atol, (*path, key)) for key in keys)
         return next((part for part in parts if part), None)
 
     if (wanted_entries := scipy_entries(expected)) is not None:
         if (entries := bcoo_entries(actual)) is None:
-            return wrong_type(f"a BCOO of shape {wanted_entries.shape}")
+            return wrong_type()
         actual, expected = entries, wanted_entries
     expected = np.asarray(expected)
     if not is_numeric(actual):
-        wanted = kind_of(expected) if expected.ndim else "a single number"
         if isinstance(actual, tuple):
-            return wrong_type(wanted, "Did you mean one of its items, or to join them into one array?")
+            return wrong_type("Did you mean one of its items, or to join them into one array?")
         if isinstance(actual, list) and expected.ndim:
-            return wrong_type(wanted, "`jnp.stack` joins a list of arrays into one array.")
+            return wrong_type("`jnp.stack` joins a list of arrays into one array.")
         is_callable = actual.is_callable if isinstance(actual, Described) else callable(actual)
-        return wrong_type(wanted, "Did you mean to call it?" if is_callable else "")
-    return _compare_arrays(np.asarray(actual), expected, rtol, atol, place)
+        return wrong_type("Did you mean to call it?" if is_callable else "")
+    return _compare_arrays(np.asarray(actual), expected, rtol, atol, path)
 
 
 def _entries(value: Any, module: str, *classes: str) -> np.ndarray | None:
@@ -87,12 +75,10 @@ def is_numeric(value: Any) -> bool:
 
 
 def _compare_arrays(
-    actual: np.ndarray, expected: np.ndarray, rtol: float, atol: float, place: str
+    actual: np.ndarray, expected: np.ndarray, rtol: float, atol: float, path: tuple[Any, ...]
 ) -> Difference | None:
     if actual.shape != expected.shape:
-        return Difference(
-            f"returned shape {actual.shape}{place}, expected {expected.shape}.", "", expected, actual
-        )
+        return WrongShape(actual=actual, expected=expected, path=path)
     if expected.dtype.kind in "biu":
         wrong = np.asarray(actual != expected)
     else:
@@ -100,10 +86,14 @@ def _compare_arrays(
     if not wrong.any():
         return None
     first = tuple(map(int, np.argwhere(wrong)[0]))
-    got, wanted = (format_number(array[first].item(), 7) for array in (actual, expected))
-    if not first:
-        complaint = f"returned {got}{place}, expected {wanted}."
-    else:
-        count = f"{wrong.sum()} of {wrong.size} entries" if wrong.size > 1 else "the entry"
-        complaint = f"got {count} wrong{place}: at {list(first)} it returned {got}, expected {wanted}."
-    return Difference(complaint, "", expected, actual, wrong)
+    returned = actual[first].item()
+    return (WrongValues if cmath.isfinite(returned) else NotFinite)(
+        actual=actual,
+        expected=expected,
+        path=path,
+        wrong=wrong,
+        count=int(wrong.sum()),
+        position=first,
+        returned=returned,
+        wanted=expected[first].item(),
+    )

@@ -2,24 +2,25 @@
 
 import inspect
 import keyword
-from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from pathlib import Path
+from typing import Any
 
-from .snippets import complete
+import numpy as np
+
+from ..boxes import Markdown
+from . import wording
+from .failures import Failure, Matcher, Raised
+from .snippets import complete, define, read_answer
 from .techniques import Technique, merge_rules
+from .trials import AnswerKey, Trial
 from .values import Values
 
-LEVELS = {1: "easy", 2: "medium", 3: "hard"}
+AdviceKey = type[Failure] | Matcher | str
 
-
-class Markdown(str):
-    """Text that shows itself formatted in Jupyter, and without quotes in a terminal."""
-
-    def __repr__(self) -> str:
-        return str(self)
-
-    def _repr_markdown_(self) -> str:
-        return str(self)
+_LEVELS = {1: "easy", 2: "medium", 3: "hard"}
 
 
 class Solution(Markdown):
@@ -48,8 +49,7 @@ class Solution(Markdown):
         return self.code, self.why, self.other_way, self.contrast
 
 
-WITHHELD = Solution("", "", "", "")
-"""In place of the solution, in an exercise that is set as an assignment."""
+_WITHHELD = Solution("", "", "", "")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -67,18 +67,31 @@ class Exercise:
     """From a question to a method."""
     values: Sequence[Values] = ()
     techniques: Sequence[Technique] = ()
-    advice: Mapping[str, str] = field(default_factory=dict)
-    """Maps a regular expression to what to say, in place of the usual advice, about a failure whose
-    first paragraph or error message matches it. The first match wins."""
+    advice: Mapping[AdviceKey, str] = field(default_factory=dict)
+    """What to say, in place of the usual advice, about a failure. The first key that matches wins.
+
+    A key is a kind of failure, a condition such as `Raised.matching(pattern)`, or a regular expression
+    for the feedback's first paragraph and the error's message."""
     solution: Solution
     chapter: str | None = None
+    answer_key: AnswerKey = AnswerKey()
+
+    @classmethod
+    def from_folder(cls, file: str, **parts: Any) -> "Exercise":
+        """The exercise that is named after the folder of `file`, and has its starter and solutions there."""
+        folder = Path(file).parent
+        (why, code), (contrast, other_way) = (
+            read_answer(folder / name) for name in ("solution.py", "other_way.py")
+        )
+        starter = (folder / "starter.py").read_text(encoding="utf-8-sig").strip()
+        return cls(folder.name, starter=starter, solution=Solution(code, why, other_way, contrast), **parts)
 
     def __post_init__(self) -> None:
         if not self.name.isidentifier() or keyword.iskeyword(self.name):
             raise ValueError(
                 f"An exercise is named after a function or class, which {self.name!r} cannot be."
             )
-        if self.level not in LEVELS:
+        if self.level not in _LEVELS:
             raise ValueError(f"The level of {self.name!r} must be 1, 2 or 3, got {self.level!r}.")
         if isinstance(self.hints, str) or not self.hints:
             raise ValueError(f"The hints of {self.name!r} must be a list of at least one string.")
@@ -94,6 +107,16 @@ class Exercise:
             )
         if not self.values and not self.techniques:
             raise ValueError(f"{self.name!r} has neither values nor techniques, so any answer would pass.")
+        for key in self.advice:
+            if not (
+                issubclass(key, Failure)
+                if isinstance(key, type)
+                else callable(key) or isinstance(key, str | re.Pattern)
+            ):
+                raise TypeError(
+                    f"The advice of {self.name!r} has the key {key!r}. Use a kind of failure, such as "
+                    '`WrongShape`, or `Raised.matching("TypeError")` for an error.'
+                )
         object.__setattr__(self, "task", inspect.cleandoc(self.task))
         object.__setattr__(self, "starter", complete(self.starter))
         object.__setattr__(self, "hints", tuple(map(inspect.cleandoc, self.hints)))
@@ -109,10 +132,52 @@ class Exercise:
         """The task, followed by the rules. They come from the checks, so none can go unstated."""
         return Markdown(f"{self.task}\n\n*Checked:* {' '.join(self.rules)}")
 
+    @property
+    def difficulty(self) -> str:
+        """The level as a word."""
+        return _LEVELS[self.level]
+
+    @property
+    def starter_cell(self) -> str:
+        """The code cell in which the learner answers."""
+        return f'{self.starter}\n\n\ncheck("{self.name}", {self.name})'
+
+    @property
+    def is_assigned(self) -> bool:
+        """Whether it is set as an assignment, so that its solution is withheld."""
+        return self.solution is _WITHHELD
+
+    def as_assigned(self) -> "Exercise":
+        """A copy without the solution."""
+        return replace(self, solution=_WITHHELD)
+
+    def define(self, code: str) -> Any:
+        """Run the source of an answer by itself, and return the function or class that it defines."""
+        return define(code, self.name)
+
+    def trials(self, rng: np.random.Generator) -> Iterator[list[Trial]]:
+        """The cases of each `Values` in turn, drawn as a check draws them."""
+        for group, values in enumerate(self.values):
+            if not (cases := list(values.cases(rng))):
+                raise ValueError(f"A `Values` of {self.name!r} has no cases, so any answer would pass it.")
+            yield [Trial(self.name, values, case, (group, number)) for number, case in enumerate(cases)]
+
+    def advise(self, failure: Failure) -> Failure:
+        """The failure, with this exercise's own advice for it, if there is any."""
+        for key, advice in self.advice.items():
+            if _matches(key, failure):
+                failure.advice = advice
+                break
+        return failure
+
     def __repr__(self) -> str:
         return f"Exercise({self.name!r}, chapter={self.chapter!r}, level={self.level})"
 
 
-def starter_cell(exercise: Exercise) -> str:
-    """The code cell in which the learner answers."""
-    return f'{exercise.starter}\n\n\ncheck("{exercise.name}", {exercise.name})'
+def _matches(key: AdviceKey, failure: Failure) -> bool:
+    if isinstance(key, type):
+        return isinstance(failure, key)
+    if callable(key):
+        return key(failure)
+    error = failure.error if isinstance(failure, Raised) else ""
+    return bool(re.search(key, f"{wording.headline(failure)}\n{error}"))

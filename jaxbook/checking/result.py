@@ -8,10 +8,11 @@ from typing import Literal
 import numpy as np
 
 from .. import boxes
+from .failures import Failure, WrongShape, WrongValues
 
 Status = Literal["passed", "failed", "not started"]
 
-MARKS: dict[Status, str] = {"passed": "✓", "failed": "✗", "not started": "○"}
+_SYMBOLS: dict[Status, str] = {"passed": "✓", "failed": "✗", "not started": "○"}
 _COLOURS: dict[Status, str] = {"passed": boxes.GREEN, "failed": boxes.RED, "not started": boxes.GREY}
 _MOST_CELLS_DRAWN = 64
 
@@ -23,7 +24,20 @@ class Result:
     name: str
     status: Status
     message: str
-    _arrays: tuple[np.ndarray, np.ndarray, np.ndarray | None] | None = field(default=None, compare=False)
+    failure: Failure | None = field(default=None, compare=False)
+    """What the message puts into words. A result from another process has none."""
+
+    def __reduce__(self) -> tuple[type, tuple[str, ...]]:
+        return Result, (
+            self.name,
+            self.status,
+            self.message,
+        )  # A failure can hold any object of the learner's.
+
+    @property
+    def symbol(self) -> str:
+        """The status as one character."""
+        return _SYMBOLS[self.status]
 
     @property
     def passed(self) -> bool:
@@ -35,16 +49,17 @@ class Result:
 
     def __repr__(self) -> str:
         gap = "\n\n" if self.status == "failed" else " "
-        return f"{MARKS[self.status]} {self.name}: {self.status}.{gap}{self.message}"
+        return f"{self.symbol} {self.name}: {self.status}.{gap}{self.message}"
 
     def _repr_html_(self) -> str:
-        heading = f"{MARKS[self.status]} {self.name}: {self.status}"
+        heading = f"{self.symbol} {self.name}: {self.status}"
         return boxes.box(heading, self.message.split("\n\n"), _COLOURS[self.status], self._picture())
 
     def _picture(self) -> str:
-        if self._arrays is None:
+        if not isinstance(self.failure, WrongShape | WrongValues) or not self.failure.shows_arrays:
             return ""
-        expected, actual, wrong = self._arrays
+        expected, actual = self.failure.expected, self.failure.actual
+        wrong = self.failure.wrong if isinstance(self.failure, WrongValues) else None
         sizes = expected.size, actual.size
         if min(sizes) == 0 or not 1 < max(sizes) <= _MOST_CELLS_DRAWN or max(expected.ndim, actual.ndim) > 3:
             return ""

@@ -1,38 +1,40 @@
 """Run an exercise's checks on an answer."""
 
 import inspect
-import re
-from contextlib import nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from typing import Any
 
 import jax
 import numpy as np
+from jax import clear_caches
 
+from . import wording
+from .blaming import blame_answer
 from .catalogue import find_exercise
-from .exercise import WITHHELD, Exercise
-from .feedback import Failure, blame_answer, kind_of
+from .exercise import Exercise
+from .failures import Failure, NotCallable, Raised, WrongSignature
 from .result import Result
-from .snippets import define
 from .starters import fingerprint, is_blank, redecorated
 from .techniques import Growth, Technique
+from .trials import AnswerKey, Trial
 
-PUBLIC_SEED = 0
 
-
-def check(name: str | Exercise, answer: Any) -> Result:
+def check(name: str | Exercise, answer: Any, *, seed: int = 0) -> Result:
     """Test an answer's values and technique, and report the first thing wrong.
 
-    A wrong answer never raises; an unknown name does. Checking clears JAX's compilation caches.
+    A wrong answer never raises; an unknown name does. Another `seed` gives other inputs. Checking clears
+    JAX's compilation caches.
     """
     exercise = find_exercise(name)
     # An assignment is graded in float32, and its self-check must agree with the grade.
-    with jax.enable_x64(False) if exercise.solution is WITHHELD else nullcontext():
-        return check_on_seed(exercise, answer, PUBLIC_SEED)
+    with jax.enable_x64(False) if exercise.is_assigned else nullcontext():
+        return _check(exercise, answer, seed)
 
 
-def check_on_seed(exercise: Exercise, answer: Any, seed: int) -> Result:
-    """As `check`, on the inputs that this seed gives."""
-    starter = define(exercise.starter, exercise.name)
+def _check(exercise: Exercise, answer: Any, seed: int) -> Result:
+    starter = exercise.define(exercise.starter)
     looks_untouched = fingerprint(answer) == fingerprint(starter) and not redecorated(
         answer, exercise.starter
     )
@@ -40,15 +42,13 @@ def check_on_seed(exercise: Exercise, answer: Any, seed: int) -> Result:
         return _not_started(exercise, "Write your answer in place of the `...`, and run it again.")
     failure = _first_failure(exercise, answer, starter, seed)
     if failure is None:
-        if exercise.solution is WITHHELD:
+        if exercise.is_assigned:
             return Result(exercise.name, "passed", "The grader applies the same rules to other inputs.")
         return Result(exercise.name, "passed", f'Compare yours with `solution("{exercise.name}")`.')
-    if looks_untouched:
-        # The answer's own code does not show an edited helper or constant, but the outcome does.
-        original = _first_failure(exercise, starter, starter, seed)
-        if original and original.headline == failure.headline:
-            return _not_started(exercise, "It still does what the starter does. Call it to see how it fails.")
-    return Result(exercise.name, "failed", str(failure), failure.arrays)
+    # The answer's own code does not show an edited helper or constant, but the outcome does.
+    if looks_untouched and failure.is_like(_first_failure(exercise, starter, starter, seed)):
+        return _not_started(exercise, "It still does what the starter does. Call it to see how it fails.")
+    return Result(exercise.name, "failed", wording.word(failure), failure)
 
 
 def _not_started(exercise: Exercise, remark: str) -> Result:
@@ -61,45 +61,52 @@ def _first_failure(exercise: Exercise, answer: Any, starter: Any, seed: int) -> 
 
     def test_growth() -> None:
         for technique in [each for each in untested if isinstance(each, Growth)]:
-            try:
+            with suppress(Raised):  # An error is easier to understand on one of the cases.
                 _test_technique(technique, exercise.name, answer, rng)
                 untested.remove(technique)
-            except Failure as failure:
-                if failure.__cause__ is None:  # An error is easier to understand on one of the cases.
-                    raise
 
-    jax.clear_caches()  # A jitted answer would otherwise keep the old version of a redefined helper.
+    clear_caches()  # A jitted answer would otherwise keep the old version of a redefined helper.
     try:
         _test_signature(exercise.name, answer, starter)
         with jax.default_matmul_precision("highest"):  # A GPU's default would exceed the tolerances.
-            for values in exercise.values:
-                values.test(exercise.name, answer, rng, after_first=test_growth)
+            for trials in exercise.trials(rng):
+                _test_values(trials, exercise.answer_key, answer, after_first=test_growth)
             for technique in untested:
                 _test_technique(technique, exercise.name, answer, rng)
     except Failure as failure:
-        return advised(exercise, failure)
+        return exercise.advise(failure)
     return None
 
 
-def advised(exercise: Exercise, failure: Failure) -> Failure:
-    """The failure, with the exercise's own advice for it, if it has any."""
-    text = f"{failure.headline}\n{failure.__cause__ or ''}"
-    special = (advice for pattern, advice in exercise.advice.items() if re.search(pattern, text))
-    failure.advice = next(special, failure.advice)
-    return failure
+def _test_values(trials: list[Trial], key: AnswerKey, answer: Any, after_first: Callable[[], None]) -> None:
+    """Raise a Failure for the first case that the answer gets wrong."""
+    under_jit = None
+    for trial in trials:
+        is_first = trial is trials[0]
+        # Outside jit, JAX compiles each operation for each shape, which is slow. So only the first case
+        # runs that way too, and any that holds a NaN: the compiler can simplify 0 × NaN to 0.
+        plainly = under_jit or not trial.values.jit or is_first or not trial.case.is_finite()
+        if plainly and (failure := key.test(trial, answer)):
+            raise failure
+        if trial.values.jit and not under_jit:
+            # This failure is held back, since a value that is wrong without jit matters more.
+            under_jit = key.test(replace(trial, jit=True), answer)
+            if under_jit and not plainly and (failure := key.test(trial, answer)):
+                raise failure
+        if is_first and not under_jit:
+            after_first()
+    if under_jit:
+        raise under_jit
 
 
 def _test_technique(technique: Technique, name: str, answer: Any, rng: np.random.Generator) -> None:
-    with blame_answer(f"On the rule “{technique.rule.rstrip('.')}”, `{name}`"):
+    with blame_answer(f"`{name}`", rule=technique.rule):
         technique.test(answer, rng)
 
 
 def _test_signature(name: str, answer: Any, starter: Any) -> None:
     if not callable(answer):
-        raise Failure(
-            f"`check` needs {kind_of(starter)}, but was given {kind_of(answer)}.",
-            f'Pass it without calling it: `check("{name}", {name})`.',
-        )
+        raise NotCallable(name=name, given=answer, starter=starter)
     try:
         given, wanted = inspect.signature(answer), inspect.signature(starter)
     except (TypeError, ValueError):  # Some built-in callables keep their signature to themselves.
@@ -114,8 +121,4 @@ def _test_signature(name: str, answer: Any, starter: Any) -> None:
     try:
         given.bind(*required)
     except TypeError:
-        raise Failure(
-            f"`{name}` will be called as `{name}({', '.join(required)})`, "
-            f"but its signature is `{name}{given}`.",
-            "Keep the starter's parameters, in their order.",
-        ) from None
+        raise WrongSignature(name=name, required=required, signature=given) from None

@@ -6,6 +6,7 @@ import linecache
 import sys
 import types
 import zlib
+from pathlib import Path
 from typing import Any
 
 _USUAL_IMPORTS = {"jax": "import jax", "jnp": "import jax.numpy as jnp", "np": "import numpy as np"}
@@ -21,6 +22,15 @@ def complete(code: str) -> str:
         return code
     gap = "\n" if code.startswith(("import ", "from ")) else "\n\n\n"
     return "\n".join(missing) + gap + code
+
+
+def read_answer(path: Path) -> tuple[str, str]:
+    """The docstring of a file that holds an answer, and the code below it."""
+    source = path.read_text(encoding="utf-8-sig")
+    module = ast.parse(source, path)
+    if not (docstring := ast.get_docstring(module)):
+        raise ValueError(f"{path} must start with a docstring, which tells the reader how the answer works.")
+    return docstring, "\n".join(source.split("\n")[module.body[0].end_lineno :]).strip()
 
 
 def fresh_namespace() -> dict[str, Any]:

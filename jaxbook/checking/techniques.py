@@ -10,7 +10,7 @@ import jax
 import numpy as np
 
 from ..programs import Program, measure_jaxpr
-from .feedback import Failure
+from .failures import LargeIntermediate, ProgramGrows, SequentialLoop, UsesCallback
 
 # Small first, so that a Python loop is caught before it is slow to trace. Large last, since at
 # small sizes a loop over chunks looks vectorised. Tracing allocates nothing.
@@ -95,11 +95,7 @@ def no_large_intermediate(
         operations = trace_answer(answer, args(), call).operations
         shape = max((s for op in operations for s in op.inputs + op.outputs), key=math.prod, default=())
         if math.prod(shape) >= elements:
-            raise Failure(
-                f"The values are right, but the program builds {what}.",
-                f"On a large input it makes an array of shape {shape}, with {math.prod(shape):,} entries.",
-                advice=think,
-            )
+            raise LargeIntermediate(what=what, shape=shape, advice=think)
 
     return Technique(f"It never builds {what}.", test)
 
@@ -107,10 +103,7 @@ def no_large_intermediate(
 def require_no_callback(fn: Callable[..., Any], *args: Any) -> None:
     """Fail the answer if `fn(*args)` hands work back to Python. Debug printing is allowed."""
     if {"pure_callback", "io_callback"} & set(measure_jaxpr(fn, *args).primitives):
-        raise Failure(
-            "The program calls back to Python.",
-            "JAX can neither compile nor transform what a callback does. Use JAX operations throughout.",
-        )
+        raise UsesCallback
 
 
 def trace_answer(answer: Any, args: Sequence[Any], call: Call = None) -> Program:
@@ -133,24 +126,10 @@ def _test_growth(
         large = trace_answer(answer, args(many), call)
         # The slack admits JAX's own special cases for small shapes, and a binary search's few steps.
         if large.size > 2 * small.size * (math.log(many, few) if logarithmic else 1) + 10:
-            raise Failure(
-                f"It works on a small input, but the program grows with the number of {over}: "
-                f"{small.size:,} operations for {few}, and {large.size:,} for {many:,}.",
-                "JAX records every pass of a Python loop, or of an unrolled one, and must compile them all.",
-                advice=think,
-            )
+            raise ProgramGrows(over=over, counts=(few, many), sizes=(small.size, large.size), advice=think)
         if compiled_loop_allowed:
             continue
         if large.loop_steps is None or small.loop_steps is None:
-            raise Failure(
-                "It works on a small input, but the program has a sequential loop of unknown length.",
-                advice=think,
-            )
+            raise SequentialLoop(over=over, count=many, steps=None, advice=think)
         if large.loop_steps > 2 * small.loop_steps + 20:
-            raise Failure(
-                f"It works on a small input, but the program steps through the {over} in a sequential loop: "
-                f"{large.loop_steps:,} steps for {many:,} {over}.",
-                "`lax.map`, `scan`, `fori_loop` and `while_loop` are compiled, but each step still waits "
-                "for the one before.",
-                advice=think,
-            )
+            raise SequentialLoop(over=over, count=many, steps=large.loop_steps, advice=think)

@@ -1,17 +1,14 @@
-"""Check an answer's values against a slow, obvious NumPy reference."""
+"""Declare the inputs that an answer is tried on, and the slow, plain NumPy reference that it must match."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import tree
 
-from .comparing import Difference, compare
-from .feedback import Failure, blame_answer, describe, listing
-from .techniques import require_no_callback
+from .describing import describe
 
 
 @dataclass(frozen=True)
@@ -108,82 +105,6 @@ class Values:
             static = f" with {listed} static" if names else ""
             rules.append(f"It works under `jit`{static}, without callbacks to Python.")
         return [rule for rule in rules if rule]
-
-    def test(self, name: str, answer: Any, rng: np.random.Generator, after_first: Callable[[], None]) -> None:
-        """Raise a Failure for the first case that the answer gets wrong."""
-        cases = list(self.cases(rng))
-        if not cases:
-            raise ValueError(f"A `Values` of {name!r} has no cases, so any answer would pass it.")
-        # Outside jit, JAX compiles each operation for each shape, which is slow. So only the first case
-        # runs that way too, and any that holds a NaN: the compiler can simplify 0 × NaN to 0.
-        plain = [case for case in cases if not self.jit or case is cases[0] or not case.is_finite()]
-        under_jit = None
-        for number, case in enumerate(cases):
-            if case in plain or under_jit:
-                self._test_case(name, answer, number, case, jit=False)
-            if self.jit and not under_jit:
-                try:
-                    self._test_case(name, answer, number, case, jit=True)
-                except Failure as failure:
-                    under_jit = failure  # Held back: a value that is wrong without jit matters more.
-                    if case not in plain:
-                        self._test_case(name, answer, number, case, jit=False)
-            if case is cases[0] and not under_jit:
-                after_first()
-        if under_jit:
-            raise under_jit
-
-    def _subject(self, name: str, jit: bool) -> str:
-        return f"{'Under `jit`, ' * jit}`{self.shown or name}`"
-
-    def _expected(self, number: int, case: Case) -> Any:
-        return self.reference(*case.for_reference())
-
-    def _mistaken(self, number: int, case: Case) -> Iterator[tuple[Any, str]]:
-        """What each known mistake gives for a case, with its message."""
-        for mistake in self.mistakes:
-            try:
-                with np.errstate(all="ignore"):
-                    result = mistake.reference(*case.for_reference())
-            except (ValueError, IndexError):  # A wrong reading need not make sense for every shape.
-                continue
-            yield result, mistake.message
-
-    def _test_case(self, name: str, answer: Any, number: int, case: Case, jit: bool) -> None:
-        subject, expected = self._subject(name, jit), self._expected(number, case)
-        with blame_answer(subject, listing(case.shown()), case.think):
-            actual = jax.block_until_ready(self._run(answer, case.for_answer(), jit))
-            difference = compare(actual, expected, self.rtol, self.atol)
-        if difference:
-            raise self._failure(subject, number, case, actual, difference)
-
-    def _run(self, answer: Any, args: dict[str, Any], jit: bool) -> Any:
-        def call(traced: dict[str, Any]) -> Any:
-            values = {**args, **traced}.values()
-            return self.call(answer, *values) if self.call else answer(*values)
-
-        if not jit:
-            return call({})
-        fixed = {name for name, arg in args.items() if callable(arg) or isinstance(arg, str)}
-        traced = {name: arg for name, arg in args.items() if name not in fixed.union(self.static)}
-        compiled = jax.jit(call)
-        require_no_callback(compiled, traced)
-        return compiled(traced)
-
-    def _failure(self, subject: str, number: int, case: Case, actual: Any, difference: Difference) -> Failure:
-        headline = f"{subject} {difference.complaint}"
-        if difference.expected is None or difference.actual is None:
-            return Failure(headline, listing(case.shown()), advice=difference.advice or self.think)
-        results = {"expected": describe(difference.expected), "returned": describe(difference.actual)}
-        # Too many roads lead to NaN for it to identify a mistake.
-        suspects = () if np.isnan(difference.actual).any() else self._mistaken(number, case)
-        recognised = (text for result, text in suspects if not compare(actual, result, self.rtol, self.atol))
-        return Failure(
-            headline,
-            listing(case.shown() | results),
-            advice=next(recognised, case.think or self.think),
-            arrays=(difference.expected, difference.actual, difference.wrong),
-        )
 
 
 def _round(leaf: Any) -> Any:

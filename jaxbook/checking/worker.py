@@ -6,7 +6,6 @@ This guards against accidents. It is no sandbox: the code runs with the user's o
 import multiprocessing
 import os
 import sys
-from dataclasses import replace
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import Any, Self
 import jax
 
 from ..commands import jaxbook_command
-from .catalogue import exercises, find_exercise
+from .catalogue import find_exercise
 from .loader import AnswerFile
 from .result import Result
 
@@ -79,7 +78,6 @@ def _serve(pipe: Connection) -> None:
     with open(os.devnull, "w") as nowhere:
         for stream in (1, 2):
             os.dup2(nowhere.fileno(), stream)
-    exercises()
     jax.devices()
     pipe.send("ready")
     search_path = list(sys.path)
@@ -92,7 +90,7 @@ def _serve(pipe: Connection) -> None:
             current, answers = path, AnswerFile(path)
             os.chdir(path.parent)
             sys.path[:] = [*search_path, str(path.parent)]
-        pipe.send(replace(answers.check(find_exercise(name)), _arrays=None))
+        pipe.send(answers.check(find_exercise(name)))
 
 
 def _forget_modules_in(folder: Path) -> None:

@@ -1,16 +1,30 @@
-"""Assignments and grading. Instructors use `jaxbook assign` and `jaxbook grade`; see the manual."""
+"""Assignments and grading. Instructors use `jaxbook assign` and `jaxbook grade`; see the manual.
 
+The folders follow the work: setting, collecting, running and reporting. None imports from a later one.
+"""
+
+import importlib
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from .handout import open_assignment
+from .refusal import Refusal
 
-__all__ = ["open_assignment"]
+if TYPE_CHECKING:
+    from .assigning import assign
+    from .grading import grade
+    from .setting.assignment import read_assignment
+    from .setting.handout import open_assignment
+
+__all__ = ["Refusal", "assign", "grade", "open_assignment", "read_assignment"]
+
+_HOMES = {
+    "assign": ".assigning",
+    "grade": ".grading",
+    "open_assignment": ".setting.handout",
+    "read_assignment": ".setting.assignment",
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name in __all__:  # On first use, since each sandbox imports this package as it starts.
-        from . import handout
-
-        return getattr(handout, name)
+    if name in _HOMES:  # On first use, since each sandbox imports this package as it starts.
+        return getattr(importlib.import_module(_HOMES[name], __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -6,16 +6,15 @@ from pathlib import Path
 
 import click
 
-from ..checking.runner import PUBLIC_SEED
-from .assignment import Assignment
-from .gradescope import limits_for, write_zip
-from .handout import write_handout
-from .judging import Judge
-from .marking import modules_to_preload
-from .proving import prove_grading, prove_on_many_seeds, prove_self_check, uses_the_seed
-from .questions import record, seed_for
-from .sandbox import Limits, Sandbox, why_not_isolated
-from .withholding import definitions_in
+from .gradescope.archive import limits_for, write_zip
+from .running.judging import Judge
+from .running.marking import modules_to_preload
+from .running.sandbox import Limits, Sandbox, why_not_isolated
+from .running.validation import prove_grading, prove_on_many_seeds, prove_self_check, uses_the_seed
+from .setting.assignment import Assignment
+from .setting.handout import write_handout
+from .setting.questions import record, seed_for
+from .setting.withholding import definitions_in
 
 
 def assign(assignment: Assignment, out: Path, gradescope: bool) -> None:
@@ -26,7 +25,7 @@ def assign(assignment: Assignment, out: Path, gradescope: bool) -> None:
     )
     own, judges = [], []
     for declaration in assignment.declarations:
-        name, question = declaration.exercise.name, record(declaration, PUBLIC_SEED)
+        name, question = declaration.exercise.name, record(declaration, seed=0)
         prove_self_check(declaration, question)
         judges.append(Judge(record(declaration, seed_for(secret, name))))
         click.echo(f"✓ {name}: the solution passes, and the starter does not.")

@@ -7,22 +7,22 @@ from pathlib import Path
 
 import click
 
-from .assignment import Assignment
-from .conditions import Conditions
-from .doubts import Doubter
-from .grades import replacement
-from .judging import Judge
-from .overrides import read_overrides
-from .pool import Pool
-from .proving import prove_grading
-from .questions import record, seed_for
+from .collecting.submissions import Submission, sort_by_student
+from .collecting.uploads import open_download
 from .refusal import Refusal
-from .reporting import report
-from .roster import Roster
-from .sandbox import Limits, Sandbox, usable_cores, why_not_isolated
-from .store import Store
-from .submissions import Submission, sort_by_student
-from .uploads import open_download
+from .reporting.doubts import Doubter
+from .reporting.grades import replacement
+from .reporting.overrides import read_overrides
+from .reporting.reports import report
+from .reporting.roster import Roster
+from .running.conditions import Conditions
+from .running.judging import Judge
+from .running.pool import Pool
+from .running.sandbox import Limits, Sandbox, usable_cores, why_not_isolated
+from .running.store import Store
+from .running.validation import prove_grading
+from .setting.assignment import Assignment
+from .setting.questions import record, seed_for
 
 _SECONDS_BETWEEN_LINES = 10
 

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..contents import CHAPTERS
+from ..contents import CHAPTERS, exercise_chapters
 from .opening import WORKING_FOLDER
 
 if TYPE_CHECKING:
-    from ..checking import Result
-    from ..checking.worker import Worker
+    from ..checking import Result, Worker
 
 Found = dict[str, tuple["Result", Path]]
 
@@ -38,7 +37,7 @@ def check(paths: tuple[Path, ...], timeout: float) -> None:
     This runs the answers' code, as opening and running the notebook would. It exits with 1 if an
     answer fails or a file cannot be read.
     """
-    from ..checking.worker import Worker
+    from ..checking import Worker
 
     paths = paths or (WORKING_FOLDER if WORKING_FOLDER.is_dir() else Path(),)
     found: Found = {}
@@ -64,7 +63,7 @@ def _files(paths: tuple[Path, ...]) -> Iterator[Path]:
 
 def _check_file(path: Path, worker: "Worker", found: Found) -> bool:
     """Report on one file, keep its best results in `found`, and return whether all was well."""
-    from ..checking.loader import AnswerFile, UnreadableFile
+    from ..checking import AnswerFile, UnreadableFile
 
     try:
         if os.path.isdir(path):
@@ -95,34 +94,27 @@ def _check_file(path: Path, worker: "Worker", found: Found) -> bool:
 
 
 def _show_progress(found: Found) -> None:
-    from ..checking import exercises
-    from ..checking.result import MARKS
+    from ..checking import Result
 
     click.echo("\nProgress")
     for chapter in CHAPTERS:
-        names = [exercise.name for exercise in exercises(chapter.name)]
+        names = chapter.exercise_names
         if found.keys() & names:
-            marks = "".join(
-                MARKS[found[name][0].status if name in found else "not started"] for name in names
-            )
-            click.echo(
-                f"  {chapter.stem:24} {marks:10} {marks.count(MARKS['passed'])} of {len(names)} passed"
-            )
+            results = [found[name][0] if name in found else Result(name, "not started", "") for name in names]
+            marks, passed = "".join(each.symbol for each in results), sum(map(bool, results))
+            click.echo(f"  {chapter.stem:24} {marks:10} {passed} of {len(names)} passed")
 
 
 def _next_step(found: Found) -> str:
-    from ..checking import exercises
-
     for result, path in found.values():
         if result.status == "failed":
             return f'Next: mend {result.name} in {path}. For a nudge, run hint("{result.name}") there.'
-    book = exercises()
+    chapters = exercise_chapters()
     passed = {name for name, (result, _) in found.items() if result.passed}
     # Carry on from the furthest chapter reached, and only then go back for what was skipped.
-    reached = [exercise.chapter for exercise in book if exercise.name in (passed or list(found)[:1])][-1]
-    start = [exercise.chapter for exercise in book].index(reached)
-    for exercise in book[start:] + book[:start]:
-        if exercise.name not in passed:
-            place = found[exercise.name][1] if exercise.name in found else f"the chapter {exercise.chapter}"
-            return f"Next: {exercise.name}, in {place}."
+    reached = max(chapters[name].number for name in passed or list(found)[:1])
+    for name in sorted(chapters, key=lambda name: chapters[name].number < reached):
+        if name not in passed:
+            place = found[name][1] if name in found else f"the chapter {chapters[name].name}"
+            return f"Next: {name}, in {place}."
     return "You have passed every exercise in the book."

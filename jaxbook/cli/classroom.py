@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from ..classroom.refusal import Refusal
+from .. import classroom
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _out = click.option(
@@ -32,10 +32,7 @@ def assign(toml: Path, out: Path, gradescope: bool) -> None:
     It first proves that each solution passes and each starter does not.
     """
     with _clear_errors("Interrupted."):
-        from ..classroom import assigning
-        from ..classroom.assignment import read_assignment
-
-        assigning.assign(read_assignment(toml), out, gradescope)
+        classroom.assign(classroom.read_assignment(toml), out, gradescope)
 
 
 @click.command()
@@ -79,12 +76,9 @@ def grade(
     that you set in DIR/overrides.csv are kept.
     """
     with _clear_errors("Interrupted. The finished students are saved; run the same command to go on."):
-        from ..classroom import grading
-        from ..classroom.assignment import read_assignment
-
-        assignment = read_assignment(toml)
+        assignment = classroom.read_assignment(toml)
         assignment = replace(assignment, timeout=timeout or assignment.timeout)
-        grading.grade(assignment, submissions, out, roster, jobs, isolation, force)
+        classroom.grade(assignment, submissions, out, roster, jobs, isolation, force)
 
 
 @contextlib.contextmanager
@@ -95,7 +89,7 @@ def _clear_errors(interrupted: str) -> Iterator[None]:
     try:
         with _on_the_cpu():
             yield
-    except Refusal as refusal:
+    except classroom.Refusal as refusal:
         raise click.ClickException(str(refusal).strip()) from None
     except BrokenPipeError:
         raise

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from jaxbook import check, exercises, solution
-from jaxbook.chapters.exercises import _statistics
-from jaxbook.chapters.exercises._statistics import (
+from jaxbook.chapters.random_keys import _statistics, monte_carlo, split_like
+from jaxbook.chapters.random_keys._statistics import (
     FALSE_ALARM,
     KEYS,
     Draw,
@@ -19,8 +19,7 @@ from jaxbook.chapters.exercises._statistics import (
     require_draws,
     surprising,
 )
-from jaxbook.chapters.random_keys import monte_carlo, split_like
-from jaxbook.checking.feedback import Failure
+from jaxbook.checking import BrokenRule
 from jaxbook.checking.snippets import define
 from jaxbook.programs import measure_jaxpr
 
@@ -181,9 +180,9 @@ def test_scipys_own_draws_pass(seed, distribution):
 @given(seeds)
 def test_a_slight_fault_is_found(seed):
     z = np.random.default_rng(seed).normal(size=(KEYS, 2))
-    with pytest.raises(Failure, match="standard deviation 1.1"):
+    with pytest.raises(BrokenRule, match="standard deviation 1.1"):
         judge(1.15 * z, stats.norm())
-    with pytest.raises(Failure, match="not independent"):
+    with pytest.raises(BrokenRule, match="not independent"):
         judge(z @ np.array([[1, 0.2], [0, math.sqrt(0.96)]]), stats.norm())
 
 
@@ -192,7 +191,7 @@ def test_one_infinity_from_the_log_of_zero_is_forgiven_but_many_are_not():
     values[0] = np.inf
     judge(values, stats.expon())
     values[:20] = np.inf
-    with pytest.raises(Failure, match="was inf"):
+    with pytest.raises(BrokenRule, match="was inf"):
         judge(values, stats.expon())
 
 

@@ -15,8 +15,8 @@ from jax.sharding import AxisType
 from jax.sharding import PartitionSpec as P
 
 from jaxbook.chapters import two_processes
-from jaxbook.chapters.exercises._imagined_mesh import run_on_mesh
 from jaxbook.chapters.sharding import mean_over_devices, pick_devices, shard_batch
+from jaxbook.chapters.sharding._abstract_mesh import run_on_mesh
 from jaxbook.data import load_digits
 
 SCRIPT = [sys.executable, "-m", "jaxbook.chapters.two_processes"]

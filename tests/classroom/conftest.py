@@ -8,10 +8,16 @@ import sys
 
 import pytest
 
-from jaxbook.classroom.assignment import read_assignment
-from jaxbook.classroom.sandbox import why_not_isolated
+from jaxbook.checking import catalogue
+from jaxbook.classroom.running.sandbox import why_not_isolated
+from jaxbook.classroom.setting.assignment import read_assignment
 
 _why_not_isolated = functools.cache(lambda: why_not_isolated([]))
+
+
+@pytest.fixture(autouse=True)
+def no_assignment_stays_open(monkeypatch):
+    monkeypatch.setattr(catalogue, "_registered", {})
 
 
 @pytest.fixture(scope="session")

@@ -14,15 +14,15 @@ from click.testing import CliRunner
 from jax.experimental.sparse import BCOO
 
 from jaxbook import check, exercises, hint, solution
-from jaxbook.checking import catalogue
-from jaxbook.checking.comparing import compare, scipy_entries
-from jaxbook.classroom import handout, open_assignment, plain
-from jaxbook.classroom.assignment import read_assignment
-from jaxbook.classroom.declarations import from_book
-from jaxbook.classroom.proving import prove_self_check, uses_the_seed
-from jaxbook.classroom.questions import record, seed_for
+from jaxbook.checking import compare, decode_result, encode_reference, encode_result, headline
+from jaxbook.classroom import open_assignment
 from jaxbook.classroom.refusal import Refusal
-from jaxbook.classroom.withholding import public_source
+from jaxbook.classroom.running.validation import prove_self_check, uses_the_seed
+from jaxbook.classroom.setting import handout
+from jaxbook.classroom.setting.assignment import read_assignment
+from jaxbook.classroom.setting.declarations import from_book
+from jaxbook.classroom.setting.questions import record, seed_for
+from jaxbook.classroom.setting.withholding import build, public_source
 from jaxbook.cli import main
 from jaxbook.contents import CHAPTERS
 from jaxbook.kernel import execute
@@ -45,12 +45,6 @@ SOLUTION = Solution("def scale(x): return 7777 * x", "", "", "")
 COMMON = dict(level=1, task="Scale it.", starter="def scale(x): ...", hints=["Multiply."])
 """
 PLAIN = 'scale = Exercise("scale", **COMMON, values=[V(cases, secret)], solution=SOLUTION)'
-
-
-@pytest.fixture(autouse=True)
-def no_assignment_stays_open():
-    yield
-    catalogue.ASSIGNED.clear()
 
 
 @pytest.fixture
@@ -109,6 +103,7 @@ def test_no_exercise_of_the_book_takes_its_solution_to_the_grader():
     for exercise in exercises():
         source = public_source(from_book(exercise))
         assert "solution=None" in source and "Solution(" not in source, exercise.name
+        assert all(values.reference is None for values in build(source).values), exercise.name
 
 
 @pytest.mark.parametrize(
@@ -208,11 +203,11 @@ def test_a_result_is_judged_alike_on_both_sides_of_the_sandbox(actual):
         {"a": 1, (1, 2): 2},
         scipy.sparse.eye_array(2),
     ]:
-        sent = plain.decode(plain.encode(actual)), plain.decode(plain.encode(expected, scipy_entries))
+        sent = decode_result(encode_result(actual)), decode_result(encode_reference(expected))
         here, there = compare(actual, expected, 0, 0), compare(*sent, 0, 0)
         assert bool(here) == bool(there)
         if here and not isinstance(actual, complex):  # That travels as an array.
-            assert (here.complaint, here.advice) == (there.complaint, there.advice)
+            assert (headline(here), here.advice) == (headline(there), there.advice)
 
 
 def test_from_the_handout_to_the_grade(tmp_path, monkeypatch, read_grades):

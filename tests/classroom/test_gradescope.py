@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from jaxbook import solution
-from jaxbook.classroom.gradescope import limits_for
+from jaxbook.classroom.gradescope.archive import limits_for
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -1,29 +1,28 @@
 """What students' code can and cannot do. A right answer follows each attempt, to show that it ran."""
 
 import contextlib
-import importlib
 import socket
 import subprocess
 import sys
 import textwrap
 import uuid
 from dataclasses import replace
-from pathlib import Path
 
 import psutil
 import pytest
 
 from jaxbook import exercises, solution
 from jaxbook.checking.catalogue import find_exercise
-from jaxbook.classroom.declarations import from_book
-from jaxbook.classroom.judging import Judge
-from jaxbook.classroom.marking import mark_question, modules_to_preload
-from jaxbook.classroom.proving import prove_grading
-from jaxbook.classroom.questions import cases_of, record, seed_for
-from jaxbook.classroom.sandbox import Limits, Sandbox, usable_cores
+from jaxbook.classroom.running.judging import Judge
+from jaxbook.classroom.running.marking import mark_question, modules_to_preload
+from jaxbook.classroom.running.sandbox import Limits, Sandbox, usable_cores
+from jaxbook.classroom.running.validation import prove_grading
+from jaxbook.classroom.setting.declarations import from_book
+from jaxbook.classroom.setting.questions import record, seed_for, trials_of
+from jaxbook.contents import FOLDER, find_chapter
 
 LIMITS = Limits(timeout=20, memory=1024, wall=600)
-SOLUTIONS = Path(importlib.import_module("jaxbook.chapters.exercises.pytrees").__file__)
+SOLUTIONS = find_chapter("pytrees").folder / "exercises"
 
 
 def judge_of(name):
@@ -90,13 +89,30 @@ def test_the_process_has_its_own_group_folder_and_environment(sandbox, judge):
         "jaxbook.solution('nesting_depth')",
         "jaxbook.solution('global_norm')",
         "jaxbook.exercises('pytrees')",
-        "import jaxbook.chapters.exercises.pytrees",
-        f"open({str(SOLUTIONS)!r})",
+        "import jaxbook.chapters.pytrees.exercises.nesting_depth.solution",
+        "import jaxbook.chapters.pytrees.exercises.shared",
+        f"open({str(SOLUTIONS / 'nesting_depth' / 'solution.py')!r})",
     ],
 )
 def test_solutions_cannot_be_looked_up(sandbox, judge, attempt):
     message = after(sandbox, judge, attempt).message
     assert any(words in message for words in ("withheld", "cannot be looked up", "No such file")), message
+
+
+def test_no_file_that_holds_a_solution_or_a_reference_can_be_read(sandbox, judge):
+    files = [str(path) for path in FOLDER.glob("*/exercises/**/*") if path.is_file()]
+    assert sum(path.endswith("solution.py") for path in files) == len(exercises())
+    attempt = f"""
+        open({str(FOLDER / "contents.toml")!r}).close()
+        for path in {files}:
+            try:
+                open(path).close()
+            except OSError:
+                continue
+            raise AssertionError(path)
+    """
+    mark = after(sandbox, judge, attempt)
+    assert mark.status == "passed", mark.message[:500]
 
 
 def test_no_solution_or_reference_is_in_memory(sandbox, judge):
@@ -118,7 +134,7 @@ def test_remembering_the_self_check_earns_nothing(plain):
     reference = exercise.values[0].reference
     table = {
         case.args["velocities"].shape: reference(*case.for_reference()).tolist()
-        for case in cases_of(exercise, 0)[0]
+        for case in (trial.case for trial in trials_of(exercise, 0)[0])
     }
     code = f"import jax.numpy as jnp\ndef ball_speeds(v):\n    return jnp.array({table}.get(v.shape, [0.0]))"
     assert mark(plain, Judge(record(from_book(exercise), 0)), code).status == "passed"

@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
-from jaxbook.classroom import uploads
-from jaxbook.classroom.submissions import sort_by_student
-from jaxbook.classroom.uploads import open_download, unpack
+from jaxbook.classroom.collecting import uploads
+from jaxbook.classroom.collecting.submissions import sort_by_student
+from jaxbook.classroom.collecting.uploads import open_download, unpack
 
 UUID = "0b1c2d3e-aaaa-bbbb-cccc-0123456789ab"
 

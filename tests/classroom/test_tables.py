@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jaxbook.classroom.grades import Grade, grades_csv
-from jaxbook.classroom.overrides import Override, read_overrides
 from jaxbook.classroom.refusal import Refusal
-from jaxbook.classroom.roster import Roster
-from jaxbook.classroom.tables import Table
+from jaxbook.classroom.reporting.grades import Grade, grades_csv
+from jaxbook.classroom.reporting.overrides import Override, read_overrides
+from jaxbook.classroom.reporting.roster import Roster
+from jaxbook.classroom.reporting.tables import Table
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (6),Homework 1 (7),Current Score

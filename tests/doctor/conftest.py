@@ -8,6 +8,11 @@ import pytest
 import jaxbook
 
 
+@pytest.fixture(autouse=True)
+def _compile_quickly(quick_compilation):
+    """These tests run thousands of small programs."""
+
+
 @pytest.fixture
 def diagnose():
     """`jaxbook.diagnose`, except that a detector's crash fails the test instead of passing for silence."""
@@ -25,7 +30,7 @@ def load(monkeypatch):
     """Import a file afresh, so that no test meets functions that another has compiled."""
 
     def load(path):
-        spec = importlib.util.spec_from_file_location("readers_program", path)
+        spec = importlib.util.spec_from_file_location("users_program", path)
         module = importlib.util.module_from_spec(spec)
         monkeypatch.setitem(sys.modules, spec.name, module)
         spec.loader.exec_module(module)

@@ -7,7 +7,6 @@ import optax
 import pytest
 from flax import nnx
 
-pytestmark = pytest.mark.usefixtures("shared_compilations")
 X = np.sin(np.arange(18.0)).reshape(6, 3)  # float64, which asks for a run in 64 bits
 LABELS = np.arange(6, dtype="int32") % 2
 MODEL = OPTIMIZER = None

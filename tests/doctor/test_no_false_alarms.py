@@ -1,6 +1,9 @@
 """`diagnose` finds nothing in code known to be right: the book's solutions and helpers, and Optax loops."""
 
+import dataclasses
+import doctest
 import importlib
+import sys
 import time
 from functools import partial
 
@@ -16,7 +19,7 @@ from jaxbook.chapters import tiny_jax
 from jaxbook.chapters.jit_static_classes import cache_key
 from jaxbook.contents import CHAPTERS
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("shared_compilations")]
+pytestmark = pytest.mark.slow
 
 
 def noisy(key, *settings):
@@ -66,11 +69,9 @@ def test_solution(exercise, diagnose, load, tmp_path):
     if not exercise.values:
         report = diagnose(CALLS[exercise.name], answer)
         assert not report.findings, report
-    for values in exercise.values:
-        case = next(iter(values.cases(np.random.default_rng(0))))
-        report = diagnose(
-            lambda args, values=values: values._run(answer, args, values.jit), case.for_answer()
-        )
+    for first, *_ in exercise.trials(np.random.default_rng(0)):
+        trial = dataclasses.replace(first, jit=first.values.jit)
+        report = diagnose(lambda args, trial=trial: trial.run(answer, args), trial.case.for_answer())
         assert not report.findings, report
 
 
@@ -78,7 +79,7 @@ def count_children(child, count):
     return child, count + 1
 
 
-# For each public helper, its arguments.
+# Arguments for the public helpers. One that is not listed is tried on its docstring's example.
 ARGUMENTS = {
     "numpy_differences.deposit": lambda: (jnp.zeros((3, 3)), jnp.array([0, 2]), jnp.array([1, 1]), 1.0),
     "numpy_differences.diffuse": lambda: (jnp.eye(3), 0.1),
@@ -184,15 +185,19 @@ KEYWORDS = {"performance.race": {"rounds": 1, "budget": 0.01}}
 
 
 def public_helpers():
-    for chapter in CHAPTERS[1:]:
+    for chapter in CHAPTERS:
         module = importlib.import_module(f"jaxbook.chapters.{chapter.name}")
-        for name in module.__all__:
+        for name in getattr(module, "__all__", []):
             yield pytest.param(f"{chapter.name}.{name}", getattr(module, name), id=f"{chapter.name}.{name}")
 
 
 @pytest.mark.parametrize(("name", "helper"), list(public_helpers()))
 def test_helper(name, helper, diagnose):
-    report = diagnose(helper, *ARGUMENTS[name](), **KEYWORDS.get(name, {}))
+    if name in ARGUMENTS:
+        report = diagnose(helper, *ARGUMENTS[name](), **KEYWORDS.get(name, {}))
+    else:
+        example = "".join(each.source for each in doctest.DocTestParser().get_examples(helper.__doc__))
+        report = diagnose(lambda: exec(example, vars(sys.modules[helper.__module__]).copy()))
     assert not report.findings, report
 
 

@@ -7,7 +7,6 @@ import pytest
 from jaxbook.contents import CHAPTERS
 from jaxbook.doctor import KINDS
 
-pytestmark = pytest.mark.usefixtures("shared_compilations")
 PROGRAMS = Path(__file__).parent / "programs"
 MARKS = {"given": (), "variants": pytest.mark.slow, "corners": pytest.mark.slow}
 
@@ -51,7 +50,6 @@ def test_right_program_gets_no_finding(path, load, diagnose):
     assert not report.findings, report
 
 
-@pytest.mark.parametrize("group", ["given", "variants"])
-def test_every_kind_has_programs(group, load):
-    labels = {load(path).KIND for path in (PROGRAMS / group / "broken").glob("*.py")}
+def test_every_kind_has_programs(load):
+    labels = {load(path).KIND for path in PROGRAMS.glob("*/broken/*.py")}
     assert labels == set(KINDS) - {"other"}

@@ -5,19 +5,21 @@ import __future__
 import ast
 import linecache
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ...contents import exercise_chapters
 from ...errors import summarise_error
-from ..catalogue import exercises
+from ...source import Dependencies, names_in
+from .. import wording
+from ..catalogue import book_exercise
 from ..exercise import Exercise
+from ..failures import NotDefined
 from ..result import Result
 from ..runner import check
 from ..snippets import fresh_namespace
-from .dependencies import Dependencies
-from .names import names_in
 from .sources import Statement, parse_cells, read_cells
 
 _CHECKED = "_answer_given_to_check"
@@ -30,8 +32,19 @@ class LeftOut(Exception):
 class AnswerFile:
     """The answers in a notebook or a .py file. Making one runs none of its code; `check` does."""
 
-    def __init__(self, file: Path | dict[str, str], among: Sequence[Exercise] = ()) -> None:
-        """`file` is a path, or the cells in it. The exercises are by default the whole book's."""
+    def __init__(
+        self,
+        file: Path | dict[str, str],
+        among: Sequence[Exercise] = (),
+        *,
+        before_statement: Callable[[int], None] = lambda index: None,
+        checker: Callable[[Exercise, Any], Result] = check,
+    ) -> None:
+        """`file` is a path, or the cells in it. The exercises are by default the whole book's.
+
+        `before_statement` is told the index of each statement before it runs, and may raise `LeftOut`.
+        """
+        self._before_statement, self._checker = before_statement, checker
         self._statements: list[Statement] = []
         self._checks: dict[str, list[int]] = defaultdict(list)
         cells, self.remark = read_cells(file) if isinstance(file, Path) else (file, "")
@@ -49,7 +62,8 @@ class AnswerFile:
                 self._statements.append(replace(statement, node=ast.fix_missing_locations(node)))
             self._statements.append(statement)
         self._graph = Dependencies([statement.node for statement in self._statements])
-        among = among or exercises()
+        mentioned = self._graph.binders.keys() | self._checks.keys()
+        among = among or [book_exercise(name) for name in exercise_chapters() if name in mentioned]
         self._definitions = {exercise.name: self._find_definitions(exercise) for exercise in among}
         self.exercises = [each for each in among if self._definitions[each.name] or self._renamed(each.name)]
 
@@ -93,7 +107,7 @@ class AnswerFile:
                 return result
             statement = self._statements[definition]
             # A statement that raises binds nothing, so the definition before it stays in force.
-            if result.message.startswith(f"`{exercise.name}` could not be") and not statement.error:
+            if isinstance(result.failure, NotDefined) and not statement.error:
                 earlier = self._check_by_name(exercise, definitions[: definitions.index(definition)])
                 if earlier.passed:
                     return earlier
@@ -124,11 +138,11 @@ class AnswerFile:
         errors = self._run(needed, namespace)
         notes = [_explain(self._statements[index], error) for index, error in errors.items()]
         if definition in errors or bound not in namespace:
-            cause = " ".join(notes) or "The statement that defines it never ran."
-            return Result(name, "failed", f"`{name}` could not be defined. {cause}")
+            failure = NotDefined(name=name, causes=notes)
+            return Result(name, "failed", wording.word(failure), failure)
         if not callable(namespace[bound]):
             return None
-        result = self._check_answer(exercise, namespace[bound])
+        result = self._checker(exercise, namespace[bound])
         if result.passed or not notes:
             return result
         message = f"Code that `{name}` depends on did not run. {notes[0]}\n\n{result.message}"
@@ -152,15 +166,13 @@ class AnswerFile:
         return errors
 
     def _execute(self, index: int, namespace: dict[str, Any]) -> None:
+        self._before_statement(index)
         statement = self._statements[index]
         if statement.error:
             raise statement.error
         filename = f"answers, {statement.place or 'script'}"
         linecache.cache[filename] = (0, None, statement.cell.splitlines(keepends=True), filename)
         exec(compile(ast.Module([statement.node], []), filename, "exec", self._flags), namespace)
-
-    def _check_answer(self, exercise: Exercise, answer: Any) -> Result:
-        return check(exercise, answer)
 
 
 def _do_nothing(*_: Any, **__: Any) -> None:

@@ -1,0 +1,70 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, ints, no_loop
+
+
+def _outputs(modes: np.ndarray, insides: np.ndarray) -> np.ndarray:
+    outputs = np.zeros(len(modes))
+    for i, (mode, inside) in enumerate(zip(modes, insides, strict=True)):
+        if mode == 0 and inside < 5:
+            outputs[i] = 3
+        elif mode == 1:
+            outputs[i] = max(20 - inside, 0)
+        elif mode == 2:
+            outputs[i] = 8
+    return outputs
+
+
+def _output_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(modes=np.array([0, 1, 2]), insides=np.array([2.0, 17.5, 25.0]))
+    yield Case(modes=np.array([1, 0, 0, 1]), insides=np.array([23.0, 5.0, 4.5, -3.0]))
+    yield Case(modes=np.array([3, -1, 2, 7, -2]), insides=np.array([2.0, 2.0, 2.0, 15.0, 1.0]))
+    yield Case(modes=rng.integers(-4, 6, 40), insides=rng.uniform(-5, 25, 40))
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=2,
+    task="""
+        Each of n boilers has an integer mode and a room temperature, in `modes` and `insides`. Return their
+        outputs in kW, with shape (n,). Mode 0 guards against frost: 3 below 5 °C, and otherwise 0. Mode 1
+        gives 1 for each degree below 20 °C (so 2.5 at 17.5 °C), and never less than 0. Mode 2 always gives 8.
+        Any other mode is a fault, and gives 0.
+    """,
+    hints=[
+        "Write it for one boiler. What does `switch` do with a mode of 7, or of −1?",
+        "It clamps the index, so a faulty boiler would run at full power. Give faults a branch of their own.",
+        "Add a fourth branch that returns 0.0, switch on `jnp.where((mode >= 0) & (mode <= 2), mode, 3)`, "
+        "and `vmap` the function.",
+    ],
+    values=[
+        Values(
+            _output_cases,
+            _outputs,
+            think="Mode 0 gives 3 if inside < 5, mode 1 gives max(20 − inside, 0), and mode 2 gives 8. "
+            "Everything else gives 0.",
+            mistakes=[
+                Mistake(
+                    lambda modes, insides: _outputs(modes.clip(0, 2), insides),
+                    "A faulty mode was treated as the nearest real one. `switch` clamps its index.",
+                ),
+                Mistake(
+                    lambda modes, insides: _outputs(modes.clip(0, None), insides),
+                    "A negative mode was treated as mode 0. An index is clamped at the low end too.",
+                ),
+            ],
+        )
+    ],
+    advice={
+        Raised.matching(
+            "must be (a )?scalar"
+        ): "`cond` and `switch` make one decision. Write the function for one boiler and "
+        "`vmap` it, or choose entry by entry with `jnp.where`.",
+        Raised.matching(
+            "equal output types|same dtypes"
+        ): "All the branches must give one type. Is there a 0 or an 8 that should be 0.0 or 8.0?",
+    },
+    techniques=[no_loop("boilers", lambda n: [ints(n), floats(n)], think="Let `vmap` do the looping.")],
+)

@@ -1,0 +1,14 @@
+"""Raised: 0.0 or 8.0"""
+
+import jax
+import jax.numpy as jnp
+
+
+def boiler_outputs(modes, insides):
+    branches = [
+        lambda t: jnp.where(t < 5, 3.0, 0.0),
+        lambda t: jnp.maximum(20 - t, 0.0),
+        lambda t: 8.0,
+        lambda t: 0,
+    ]
+    return jax.vmap(lambda mode, t: jax.lax.switch(jnp.where(mode < 0, 3, mode), branches, t))(modes, insides)

@@ -1,0 +1,13 @@
+"""WrongValues: nearest real one"""
+
+import jax
+import jax.numpy as jnp
+
+
+def boiler_outputs(modes, insides):
+    branches = [
+        lambda t: jnp.where(t < 5, 3.0, 0.0),
+        lambda t: jnp.maximum(20 - t, 0.0),
+        lambda t: 8.0,
+    ]
+    return jax.vmap(lambda mode, t: jax.lax.switch(mode, branches, t))(modes, insides)

@@ -1,0 +1,14 @@
+"""Raised: Python's `max` needs True or False"""
+
+import jax
+import jax.numpy as jnp
+
+
+def longest_burn(burning):
+    def step(i, carry):
+        current, best = carry
+        grown = jnp.where(burning[i], current + 1, 0)
+        return grown, max(best, grown)
+
+    current, best = jax.lax.fori_loop(0, len(burning), step, (0, 0))
+    return best

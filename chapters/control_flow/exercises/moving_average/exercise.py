@@ -1,0 +1,75 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, logarithmic_size
+
+from ..shared import LOOP_ADVICE, USE_SCAN
+
+
+def _smooth(xs: np.ndarray, alpha: float, before: float | None = None) -> np.ndarray:
+    ys = [xs[0] if before is None else alpha * xs[0] + (1 - alpha) * before]
+    for x in xs[1:]:
+        ys.append(alpha * x + (1 - alpha) * ys[-1])
+    return np.array(ys)
+
+
+def _average_cases(rng: np.random.Generator) -> Iterator[Case]:
+    xs = np.array([16.0, 32.0, 4.0, 12.0])
+    yield Case(xs=xs, alpha=np.float64(0.25))
+    yield Case(xs=xs, alpha=np.float64(0), think="With α = 0, every y is x₀. Do you divide by α?")
+    yield Case(xs=xs, alpha=np.float64(1), think="With α = 1, y is x. Do you divide by a power of 1 − α?")
+    yield Case(xs=np.array([7.0]), alpha=np.float64(0.5), think="With one reading, the result is [x₀].")
+    yield Case(
+        xs=rng.uniform(10, 25, 60),
+        alpha=np.float64(0.95),
+        think="Each y is α·x + (1 − α)·(the y before). In a series this long, high powers of 1 − α round "
+        "to 0, so a formula must not divide by them.",
+    )
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=2,
+    task="""
+        A thermostat smooths its noisy readings `xs`, of shape (n,), with n ≥ 1. Return all n values of
+        their exponential moving average: y₀ = x₀, and then yₜ = α·xₜ + (1 − α)·yₜ₋₁. `alpha` is traced,
+        and 0 ≤ α ≤ 1.
+    """,
+    hints=[
+        "What does one step need from the step before, and what should it record?",
+        "The latest y is both the carry and the output. Which starting carry makes y₀ come out as x₀?",
+        "Scan over all of `xs`, starting from `xs[0]`, with a body that ends in `return y, y`.",
+    ],
+    values=[
+        Values(
+            _average_cases,
+            _smooth,
+            think="There is one y for each x: y₀ = x₀, and each later y is α·x + (1 − α)·(the y before).",
+            mistakes=[
+                Mistake(
+                    lambda xs, alpha: _smooth(xs, alpha, before=0),
+                    "Your average starts from 0, so its first value is α·x₀. It should be x₀.",
+                ),
+                Mistake(
+                    lambda xs, alpha: _smooth(xs, 1 - alpha),
+                    "The weights are swapped. α belongs to the new reading, and 1 − α to the old average.",
+                ),
+                Mistake(
+                    lambda xs, alpha: _smooth(xs, alpha)[1:],
+                    "y₀ is missing. `scan` stacks what the steps output, and not the starting carry.",
+                ),
+                Mistake(
+                    lambda xs, alpha: np.append(xs[0], _smooth(xs, alpha)[:-1]),
+                    "Your values are one step late. Output the new average, and not the one that came in.",
+                ),
+                Mistake(
+                    lambda xs, alpha: _smooth(xs, alpha)[1:][-1],  # One reading proves nothing.
+                    "That is only the last carry. The outputs of all the steps are `scan`'s second result.",
+                ),
+            ],
+        )
+    ],
+    advice=LOOP_ADVICE,
+    techniques=[logarithmic_size("readings", lambda n: [floats(n), floats()], think=USE_SCAN)],
+)

@@ -1,0 +1,9 @@
+import jax
+
+
+def moving_average(xs, alpha):
+    def step(y, x):
+        new = alpha * x + (1 - alpha) * y
+        return new, new
+
+    return jax.lax.concatenate([xs[:1], jax.lax.scan(step, xs[0], xs[1:])[1]], 0)

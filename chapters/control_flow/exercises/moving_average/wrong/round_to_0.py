@@ -1,0 +1,8 @@
+"""NotFinite: round to 0"""
+
+import jax.numpy as jnp
+
+
+def moving_average(xs, alpha):
+    decay = (1 - alpha) ** jnp.arange(len(xs))
+    return jnp.where(alpha == 1, xs, decay * jnp.cumsum((alpha * xs).at[0].set(xs[0]) / decay))

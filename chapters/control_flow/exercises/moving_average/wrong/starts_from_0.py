@@ -1,0 +1,11 @@
+"""WrongValues: starts from 0"""
+
+import jax
+
+
+def moving_average(xs, alpha):
+    def step(y, x):
+        new = alpha * x + (1 - alpha) * y
+        return new, new
+
+    return jax.lax.scan(step, 0.0, xs)[1]

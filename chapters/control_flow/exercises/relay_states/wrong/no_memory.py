@@ -1,0 +1,5 @@
+"""WrongValues: no memory"""
+
+
+def relay_states(readings, low, high):
+    return readings < low

@@ -1,0 +1,17 @@
+"""Raised: no shape may depend on it"""
+
+import jax
+import jax.numpy as jnp
+
+
+@jax.jit(static_argnums=0)
+def pinned_misfits(residuals, params, index, values):
+
+    def step(_, point):
+        J, r = jax.jacfwd(residuals)(point), residuals(point)
+        return point - jnp.linalg.lstsq(J[:, :index], r)[0]
+
+    def misfit(value):
+        return jnp.sum(residuals(jax.lax.fori_loop(0, 3, step, params.at[index].set(value))) ** 2)
+
+    return jax.vmap(misfit)(values)

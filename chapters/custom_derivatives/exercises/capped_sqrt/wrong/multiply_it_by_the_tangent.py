@@ -1,0 +1,7 @@
+"""WrongValues: Multiply it by the tangent"""
+
+import jax
+import jax.numpy as jnp
+
+capped_sqrt = jax.custom_jvp(lambda x: jnp.sqrt(x))
+capped_sqrt.defjvps(lambda dx, y, x: jnp.minimum(0.5 / y, 10))

@@ -1,0 +1,5 @@
+"""WrongValues: came through unchanged"""
+
+
+def gradient_valve(tree, limit):
+    return tree

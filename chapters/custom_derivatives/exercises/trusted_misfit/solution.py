@@ -1,0 +1,10 @@
+"""`stop_gradient` cuts a route, and not a variable: `errors` keeps its derivative elsewhere."""
+
+import jax
+import jax.numpy as jnp
+
+
+def trusted_misfit(levels, readings):
+    errors = levels - readings
+    trust = jax.lax.stop_gradient(1 / (1 + errors**2))
+    return jnp.sum(trust * errors**2) / jnp.sum(trust)

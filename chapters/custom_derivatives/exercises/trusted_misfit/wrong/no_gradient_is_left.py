@@ -1,0 +1,9 @@
+"""WrongValues: No gradient is left"""
+
+import jax
+
+
+def trusted_misfit(levels, readings):
+    stop, e = jax.lax.stop_gradient, levels - readings
+    t = 1 / (1 + e**2)
+    return stop(t * e**2).sum() / stop(t).sum()

@@ -1,0 +1,5 @@
+import jax.numpy as jnp
+
+
+def block_totals(x, w):
+    return jnp.pad(x, (0, -len(x) % w)).reshape(-1, w).sum(1)

@@ -1,0 +1,75 @@
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats
+
+
+def _cascade(
+    start: np.ndarray,
+    rains: np.ndarray,
+    brims: np.ndarray,
+    limit: float,
+    ring: bool = False,
+    gush: bool = False,
+) -> np.ndarray:
+    levels, history = start, []
+    for rain in rains:
+        after = levels + rain
+        for pond in range(len(levels)):
+            excess = max(levels[pond] - brims[pond], 0)
+            after[pond] -= min(excess, limit)
+            if ring or pond + 1 < len(levels):
+                after[(pond + 1) % len(levels)] += excess if gush else min(excess, limit)
+        levels = after
+        history.append(levels)
+    return np.array(history)
+
+
+def _cascade_cases(rng: np.random.Generator) -> Iterator[Case]:
+    brims, dry = np.array([2.0, 3.0, 4.0]), np.zeros((2, 3))
+    for start in ([2.5, 1.0, 1.0], [1.0, 1.0, 4.5], [5.0, 1.0, 1.0]):
+        yield Case(start=np.array(start), rains=dry, brims=brims, limit=1.0)
+    yield Case(start=np.array([2.0]), rains=np.ones((3, 1)), brims=np.array([2.5]), limit=0.75)
+    yield Case(
+        start=rng.uniform(0, 2, 4), rains=rng.uniform(0, 1, (12, 4)), brims=rng.uniform(1, 3, 4), limit=0.5
+    )
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=3,
+    task="""
+        n equal ponds lie down a hillside, with the levels `start` and the heights `brims`, both (n,). In each
+        hour, every pond passes on what was above its brim when the hour began, but at most `limit`. That goes
+        to the next pond, or from the last to the river. Each also gains its entry in that hour's row of
+        `rains`, (hours, n). Return the levels after each hour, (hours, n). The starter is right in light
+        rain, and `diagnose` finds nothing in a storm. Find both bugs.
+    """,
+    hints=[
+        "With no rain, what can happen to the total of the levels? Try one overfull pond at a time.",
+        "Write the rules as two Python loops, and give both runs to `first_difference`. Which pond parts "
+        "first, and what was its neighbour doing?",
+        "A pond must receive what the one above really passed on. And `roll` brings the last entry round "
+        "to the front: set that to 0.",
+    ],
+    values=[
+        Values(
+            _cascade_cases,
+            _cascade,
+            think="Work out the first wrong entry by hand, from the levels when that hour began.",
+            mistakes=[
+                Mistake(
+                    partial(_cascade, ring=True),
+                    "Water runs uphill: the first pond gains what the last one loses.",
+                ),
+                Mistake(
+                    partial(_cascade, gush=True),
+                    "Water appears from nowhere: a pond gains more than the one above it loses.",
+                ),
+            ],
+        )
+    ],
+    techniques=[constant_size("hours", lambda n: [floats(3), floats(n, 3), floats(3), floats()])],
+)

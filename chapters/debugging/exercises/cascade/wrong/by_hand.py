@@ -1,0 +1,14 @@
+"""WrongValues: by hand"""
+
+import jax
+import jax.numpy as jnp
+
+
+def cascade(start, rains, brims, limit):
+    def hour(levels, rain):
+        excess = jnp.maximum(levels - brims, 0)
+        passed = jnp.minimum(excess, limit)
+        levels = levels - passed + jnp.roll(passed, -1).at[-1].set(0) + rain
+        return levels, levels
+
+    return jax.lax.scan(hour, start, rains)[1]

@@ -1,0 +1,15 @@
+"""Raised: only inside `checkify.checkify`"""
+
+import jax
+import jax.numpy as jnp
+from jax.experimental import checkify
+
+
+def checked_levels(start, flows, brim):
+    def advance(before, item):
+        hour, flow = item
+        level = before + flow
+        checkify.check((level >= 0) & (level <= brim), "bad level in hour {hour}", hour=hour)
+        return level, level
+
+    return jax.lax.scan(advance, start, (jnp.arange(len(flows)), flows))[1]

@@ -1,0 +1,7 @@
+"""WrongValues: pays in full"""
+
+import jax.numpy as jnp
+
+
+def district_bills(x, d, p):
+    return jnp.zeros(len(p)).at[d - 1].add(x / 1000) * p

@@ -1,0 +1,7 @@
+"""WrongValues: an empty tower"""
+
+import jax.numpy as jnp
+
+
+def gappy_misfit(x, r):
+    return jnp.mean((x - jnp.nan_to_num(r)) ** 2, where=r > 0)

@@ -1,0 +1,5 @@
+"""WrongValues: every hour"""
+
+
+def hours_in_band(x, low, high):
+    return ((low <= x) | (x <= high)).sum(1)

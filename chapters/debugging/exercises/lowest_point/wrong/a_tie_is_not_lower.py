@@ -1,0 +1,15 @@
+"""WrongValues: a tie is not lower"""
+
+import jax
+import jax.numpy as jnp
+
+
+def lowest_point(levels):
+    def visit(best, item):
+        lowest, when = best
+        hour, level = item
+        lower = level <= lowest
+        return (jnp.where(lower, level, lowest), jnp.where(lower, hour, when)), None
+
+    hours = jnp.arange(len(levels), dtype=int)
+    return jax.lax.scan(visit, (levels[0], hours[0]), (hours, levels))[0]

@@ -1,0 +1,7 @@
+"""WrongValues: keep paying the last"""
+
+import jax.numpy as jnp
+
+
+def running_cost(e, p):
+    return jnp.cumsum(e * p[jnp.arange(len(e))])

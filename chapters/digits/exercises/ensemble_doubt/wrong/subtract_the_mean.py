@@ -1,0 +1,11 @@
+"""WrongValues: Subtract the mean"""
+
+import jax
+
+
+def ensemble_doubt(network, team, examples):
+    entropy = lambda p: (jax.scipy.special.entr(p)).sum(-1)
+    read = lambda params: jax.vmap(network, (None, 0))(params, examples)
+    logits = jax.vmap(read)(team)
+    each = jax.nn.softmax(logits)
+    return entropy(each.mean(0))

@@ -1,0 +1,10 @@
+"""Raised: as `zip` does"""
+
+import jax
+import jax.numpy as jnp
+
+
+def grid_search(score, options):
+    grid = dict(zip(options, (table.ravel() for table in jnp.meshgrid(*options.values()))))
+    winner = jnp.nanargmin(jax.vmap(score)(options))
+    return jax.tree.map(lambda values: values[winner], grid)

@@ -1,1 +1,0 @@
-"""One module per chapter, each listing its exercises in `EXERCISES`."""

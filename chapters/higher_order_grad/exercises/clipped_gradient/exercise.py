@@ -1,0 +1,98 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Values, floats, no_loop
+
+from ..shared import ByHand, Formula
+
+
+def _half_square(params: Any, example: Any) -> Any:
+    return ((params - example) ** 2).sum() / 2
+
+
+def _clip(gradient: np.ndarray, limit: float) -> np.ndarray:
+    length = np.linalg.norm(gradient)
+    return gradient * limit / length if length > limit else gradient
+
+
+def _gradients(loss: ByHand, params: np.ndarray, examples: np.ndarray) -> np.ndarray:
+    return np.array([loss.first(params, example) for example in examples])
+
+
+def _after_gradients(combine: Formula) -> Formula:
+    return lambda loss, params, examples, limit: combine(_gradients(loss, params, examples), limit)
+
+
+def _clipping_cases(rng: np.random.Generator) -> Iterator[Case]:
+    by_hand = ByHand(_half_square, lambda params, example: params - example)
+    loss = Arg(_half_square, by_hand, "(params, example) ↦ sum((params - example)**2) / 2")
+    examples = np.array([[-1.0, 0.0], [0.0, -2.0], [-30.0, -40.0]])
+    yield Case(loss=loss, params=np.zeros(2), examples=examples, limit=5.0)
+    yield Case(
+        loss=loss,
+        params=np.ones(2),
+        examples=np.array([[1.0, 1.0], [4.0, 5.0], [0.0, 1.0]]),
+        limit=2.0,
+        think="The first example's gradient is zero, and must stay zero. Its length is 0 too, and 0 / 0 "
+        "would be NaN.",
+    )
+    loss = Arg(
+        lambda params, example: (example[1:] @ params - example[0]) ** 2,
+        ByHand(
+            lambda params, example: (example[1:] @ params - example[0]) ** 2,
+            lambda params, example: 2 * (example[1:] @ params - example[0]) * example[1:],
+        ),
+        "(params, example) ↦ (example[1:] @ params - example[0])**2",
+    )
+    yield Case(loss=loss, params=rng.normal(size=3), examples=rng.normal(size=(9, 4)), limit=1.5)
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=2,
+    task="""
+        Stop one bad example from taking over. `loss(params, example)` is the scalar loss for one row of
+        `examples`, and `params` is a vector. Take each example's gradient in `params`. Shrink any whose
+        Euclidean length exceeds `limit` > 0 to that length, keeping its direction. Return their mean,
+        with the shape of `params`. A gradient may be zero.
+    """,
+    hints=[
+        "What would you write for one example? Which arguments do all the examples share?",
+        "For one gradient of length `length`, the factor is `limit / jnp.maximum(length, limit)`.",
+        "Write `clipped(example)` with `jax.grad(loss)(params, example)`, `vmap` it, and average axis 0.",
+    ],
+    values=[
+        Values(
+            _clipping_cases,
+            _after_gradients(lambda rows, limit: np.mean([_clip(row, limit) for row in rows], axis=0)),
+            think="The result is the mean, over the examples, of each one's gradient in `params`. A gradient "
+            "that is longer than `limit` is first scaled to that length.",
+            mistakes=[
+                Mistake(
+                    _after_gradients(lambda rows, limit: _clip(rows.mean(axis=0), limit)),
+                    "You clipped the mean, but by then the large example has set its direction. Clip first.",
+                ),
+                Mistake(
+                    _after_gradients(lambda rows, limit: rows.clip(-limit, limit).mean(axis=0)),
+                    "You clipped each entry, which turns the gradient. Scale the whole vector by one factor.",
+                ),
+                Mistake(
+                    _after_gradients(
+                        lambda rows, limit: np.mean([limit * r / np.linalg.norm(r) for r in rows], axis=0)
+                    ),
+                    "You stretched the short gradients too. Leave those within the limit as they are.",
+                ),
+            ],
+        )
+    ],
+    techniques=[
+        no_loop(
+            "examples",
+            lambda b: [floats(3), floats(b, 3), floats()],
+            call=lambda answer, *args: answer(_half_square, *args),
+            think="`vmap` of `grad` gives all the gradients at once.",
+        )
+    ],
+)

@@ -1,0 +1,10 @@
+"""WrongValues: The result is the mean"""
+
+import jax
+import jax.numpy as jnp
+
+
+def clipped_gradient(loss, params, examples, limit):
+    g = jax.vmap(jax.grad(loss), (None, 0))(params, examples)
+    lengths = jnp.linalg.norm(g, axis=1, keepdims=True)
+    return (g * limit / jnp.maximum(lengths, limit)).sum(0)

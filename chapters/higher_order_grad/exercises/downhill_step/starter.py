@@ -1,0 +1,6 @@
+import jax
+
+
+def downhill_step(f, data, params, rate):
+    loss, residuals, gradient = jax.value_and_grad(f)(data, params)
+    return params - rate * gradient, loss, residuals

@@ -1,0 +1,8 @@
+"""WrongValues: after the step"""
+
+import jax
+
+
+def downhill_step(f, data, params, rate):
+    (loss, residuals), gradient = jax.value_and_grad(f, argnums=1, has_aux=True)(data, params)
+    return (new := params - rate * gradient), *f(data, new)

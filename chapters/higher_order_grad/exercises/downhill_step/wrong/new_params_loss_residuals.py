@@ -1,0 +1,8 @@
+"""WrongType: `(new_params, loss, residuals)`"""
+
+import jax
+
+
+def downhill_step(f, data, params, rate):
+    (loss, residuals), gradient = jax.value_and_grad(f, argnums=1, has_aux=True)(data, params)
+    return params - rate * gradient, (loss, residuals)

@@ -1,0 +1,7 @@
+import jax
+import jax.numpy as jnp
+
+
+def gauss_newton_step(residuals, x):
+    J, r = jax.jacrev(residuals)(x), residuals(x)
+    return x - jnp.linalg.pinv(J) @ r

@@ -1,0 +1,9 @@
+import jax
+import jax.numpy as jnp
+
+
+def hessian_diagonal(f, x):
+    n = len(x)
+    product = lambda v: jax.jvp(jax.grad(f), (x,), (v,))[1]
+    entry = lambda i: product(jax.nn.one_hot(i, n))[i]
+    return jax.lax.fori_loop(0, n, lambda i, out: out.at[i].set(entry(i)), jnp.zeros(n))

@@ -1,0 +1,11 @@
+"""ProgramGrows: over = coordinates"""
+
+import jax
+import jax.numpy as jnp
+
+
+def hessian_diagonal(f, x):
+    n = len(x)
+    product = lambda v: jax.jvp(jax.grad(f), (x,), (v,))[1]
+    entry = lambda i: product(jax.nn.one_hot(i, n))[i]
+    return jnp.stack([entry(i) for i in range(n)])

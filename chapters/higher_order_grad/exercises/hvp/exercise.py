@@ -1,0 +1,87 @@
+from collections.abc import Iterator
+
+import jax.numpy as jnp
+import numpy as np
+
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Values, floats, no_large_intermediate
+
+from ..shared import BELL, CHAIN, FAST, JVP_ADVICE, NOT_DIFFERENCES, TwiceByHand, chain
+
+_RIPPLE = Arg(
+    lambda x: jnp.cos(FAST * x).sum(),
+    TwiceByHand(
+        lambda x: np.cos(FAST * x).sum(),
+        lambda x: -FAST * np.sin(FAST * x),
+        lambda x: np.diag(-(FAST**2) * np.cos(FAST * x)),
+    ),
+    "x ↦ sum(cos(2⁴⁰ x))",
+)
+_TOO_FAST = "This cosine turns many times within the step of a finite difference. `jax.jvp` takes no step."
+
+
+def _hvp_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(f=CHAIN, x=np.array([1.0, 2.0]), v=np.array([1.0, 10.0]))
+    yield Case(f=_RIPPLE, x=np.zeros(2), v=np.array([1.0, -2.0]), think=_TOO_FAST)
+    yield Case(f=BELL, x=rng.uniform(-1, 1, 6), v=rng.normal(size=6))
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=2,
+    task="""
+        `f` takes a vector of length n and returns a scalar. Return its Hessian at `x`, times the vector
+        `v`, with shape (n,). That is `jax.hessian(f)(x) @ v`, but yours must survive a long track.
+    """,
+    hints=[
+        "The Hessian is the Jacobian of which function?",
+        "`jax.jvp` multiplies a function's Jacobian by a vector, and never builds the Jacobian.",
+        "Call `jax.jvp` on `jax.grad(f)`, at `(x,)` with the tangent `(v,)`, and keep the second result.",
+    ],
+    values=[
+        Values(
+            _hvp_cases,
+            lambda f, x, v: f.second(x) @ v,
+            rule=NOT_DIFFERENCES,
+            think="The result is the exact rate at which the *gradient* changes as `x` moves along `v`.",
+            mistakes=[
+                Mistake(
+                    lambda f, x, v: f.first(x),
+                    "This is the gradient itself. `jax.jvp` returns a pair, with the rate of change second.",
+                ),
+                Mistake(
+                    lambda f, x, v: f.first(x) @ v,
+                    "This is the slope of `f` along `v`, which is only a first derivative. Which function "
+                    "has the Hessian as its Jacobian?",
+                ),
+                Mistake(
+                    lambda f, x, v: f.value(x),
+                    "This is `f(x)`. `jax.jvp` returns a pair, with the rate of change second, and the rate "
+                    "that you want is that of the gradient.",
+                ),
+                Mistake(
+                    lambda f, x, v: np.diag(f.second(x)) * v,
+                    "You used only the Hessian's diagonal. Each entry of the result depends on all of `v`.",
+                ),
+                Mistake(
+                    lambda f, x, v: f.second(x).sum(axis=1) * v,
+                    "You summed the gradient's entries and multiplied by `v` afterwards. Weight them by "
+                    "`v` before you differentiate again.",
+                ),
+                Mistake(
+                    lambda f, x, v: f.second(v) @ x,
+                    "`x` and `v` have changed places. `jax.jvp` takes the point first, then the direction.",
+                ),
+            ],
+        )
+    ],
+    techniques=[
+        no_large_intermediate(
+            "an n × n array",
+            lambda: [floats(1100), floats(1100)],
+            elements=1100**2,
+            call=lambda answer, x, v: answer(chain, x, v),
+            think="`hessian`, `jacfwd` and `jacrev` try all n directions, and you need only the one, `v`.",
+        )
+    ],
+    advice=JVP_ADVICE,
+)

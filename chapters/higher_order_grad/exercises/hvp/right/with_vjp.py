@@ -1,0 +1,5 @@
+import jax
+
+
+def hvp(f, x, v):
+    return jax.vjp(jax.grad(f), x)[1](v)[0]

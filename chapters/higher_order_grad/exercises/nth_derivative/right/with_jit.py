@@ -1,0 +1,5 @@
+import jax
+
+
+def nth_derivative(f, n):
+    return jax.jit(jax.grad(nth_derivative(f, n - 1))) if n else f

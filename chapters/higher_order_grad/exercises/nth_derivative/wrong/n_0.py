@@ -1,0 +1,7 @@
+"""WrongValues: 'n': '0'"""
+
+import jax
+
+
+def nth_derivative(f, n):
+    return jax.grad(nth_derivative(f, n - 1) if n > 1 else f)

@@ -1,0 +1,7 @@
+import jax
+import jax.numpy as jnp
+
+
+def range_rates(path, t, microphones):
+    distances = lambda t: jnp.linalg.norm(path(t) - microphones, axis=1)
+    return jax.jvp(distances, (t,), (jnp.ones_like(t),))[1]

@@ -1,0 +1,9 @@
+"""WrongValues: multiplied by `t`"""
+
+import jax
+import jax.numpy as jnp
+
+
+def range_rates(path, t, microphones):
+    distances = lambda t: jnp.linalg.norm(path(t) - microphones, axis=1)
+    return jax.jvp(distances, (t,), (t,))[1]

@@ -1,0 +1,9 @@
+"""WrongValues: These are the distances"""
+
+import jax
+import jax.numpy as jnp
+
+
+def range_rates(path, t, microphones):
+    distances = lambda t: jnp.linalg.norm(path(t) - microphones, axis=1)
+    return jax.jvp(distances, (t,), (1.0,))[0]

@@ -1,0 +1,77 @@
+from collections.abc import Iterator
+
+import jax
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Values
+
+_NOT_THE_ORIGIN = (
+    "This vector was treated as the origin, but it is not. How do you recognise the origin? Every entry "
+    "must be exactly 0. Others may be negative, hold some zeros, add up to 0, or lie below a threshold."
+)
+
+
+def _norm_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(x=np.array([0.0, -3.0, -4.0]))
+    yield Case(
+        x=np.array([6e-16, 8e-16, 0.0]),
+        think="This vector is tiny, and its norm must be as accurate as any other. A small constant or a "
+        "floor would swamp it, so only the origin can be treated specially.",
+    )
+    yield Case(x=np.zeros(3), think="The norm of the origin is exactly 0. Even a tiny number will not do.")
+    yield Case(x=rng.normal(size=3))
+
+
+def _norm_gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(x=-rng.uniform(1, 9, 2).round(1))
+    yield Case(
+        x=np.zeros(2),
+        think="At the origin the gradient must be 0, but the root's slope there is infinite. A single "
+        "`where` around the result would send it a weight of 0, and 0 × ∞ is NaN. So the zero must not "
+        "reach the root at all.",
+    )
+    yield Case(x=np.array([0.0, 7.1e-16, 0.0, -7.1e-16]))
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=3,
+    task="""
+        Return the Euclidean norm of the vector `x`, so that `jax.grad(safe_norm)` is x / ‖x‖ everywhere
+        but the origin, and 0 there. Both must be right for norms as small as 1e-15, and the norm of the
+        origin is exactly 0. The starter has the right values, but not the right gradient.
+    """,
+    hints=[
+        "Which operation has an infinite slope, and for which input?",
+        "Give that operation a harmless input at the origin, such as 1. Then its result is wrong there.",
+        "With `zero = squared == 0`, take the root of `jnp.where(zero, 1, squared)`, and use a second "
+        "`where` to return 0 in its place.",
+    ],
+    values=[
+        Values(
+            _norm_cases,
+            np.linalg.norm,
+            rtol=1e-5,
+            atol=0,
+            think="The norm is the root of the sum of the squares of the entries.",
+            mistakes=[
+                Mistake(lambda x: 0.0, _NOT_THE_ORIGIN),
+                Mistake(
+                    lambda x: np.linalg.norm(x) if x.any() else 1.0,
+                    "Your stand-in for zero has reached the result. A second `where` must put 0 back.",
+                ),
+            ],
+        ),
+        Values(
+            _norm_gradient_cases,
+            lambda x: x / np.linalg.norm(x) if x.any() else x,
+            call=lambda answer, x: jax.grad(answer)(x),
+            shown="jax.grad(safe_norm)(x)",
+            rtol=1e-5,
+            atol=0,
+            think="Away from the origin the gradient is x / ‖x‖, however small `x` is, and even if some of "
+            "its entries are 0 or they add up to 0.",
+            mistakes=[Mistake(np.zeros_like, _NOT_THE_ORIGIN)],
+        ),
+    ],
+)

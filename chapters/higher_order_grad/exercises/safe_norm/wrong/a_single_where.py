@@ -1,0 +1,8 @@
+"""NotFinite: A single `where`"""
+
+import jax.numpy as jnp
+
+
+def safe_norm(x):
+    s = jnp.sum(x**2)
+    return jnp.where(s > 0, jnp.sqrt(s), 0)

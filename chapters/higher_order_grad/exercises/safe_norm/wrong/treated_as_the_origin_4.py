@@ -1,0 +1,8 @@
+"""WrongValues: treated as the origin"""
+
+import jax.numpy as jnp
+
+
+def safe_norm(x):
+    nonzero = x[0] != 0
+    return jnp.where(nonzero, jnp.linalg.norm(jnp.where(nonzero, x, 1.0)), 0.0)

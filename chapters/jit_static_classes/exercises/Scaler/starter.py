@@ -1,0 +1,6 @@
+class Scaler:
+    def __init__(self, factor, mode):
+        ...
+
+    def apply(self, x):
+        ...

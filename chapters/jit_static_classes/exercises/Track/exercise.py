@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from jaxbook.chapters.jit_static_classes._methods import Method
+from jaxbook.checking import Case, Exercise, Technique, Values, require
+
+_HEIGHT_AT = Method("Track", "height_at", "Do `__hash__` and `__eq__` both work?", static_argnums=(0,))
+
+
+def _track_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(settings=[(4.0, 2.0), (4.0, 4.0), (8.0, 4.0)], position=1.0)
+    yield Case(
+        settings=[(-1.0, 1.0), (-2.0, 1.0)],
+        position=rng.uniform(0.2, 0.8, size=2),
+        think="These two tracks have equal hashes. `__eq__` must compare the fields themselves.",
+    )
+
+
+def _equal_tracks_share(answer: Any, _: np.random.Generator) -> None:
+    think = "The second is a new object. Does your class compare by identity, or by its fields?"
+    _HEIGHT_AT.require_one_trace(answer, [(4.0, 2.0), (4.0, 2.0)], 1.0, think)
+
+
+def _track_is_frozen(answer: Any, _: np.random.Generator) -> None:
+    for name in ("height", "spacing"):
+        track = answer(4.0, 2.0)
+        try:
+            setattr(track, name, 3.0)
+        except Exception:
+            continue
+        require(
+            False,
+            f"`track.{name} = 3.0` raised no error.\n\nThe cache keeps the object itself as its key, so "
+            "a change can leave a stale program behind. Forbid the change.",
+        )
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=1,
+    task="""
+        A test track has a bump of a given `height` every `spacing` metres. Its method is already right,
+        but `jit` refuses a `Track` as a static argument. Repair the class, so that it is accepted and
+        cannot give a stale answer.
+    """,
+    hints=[
+        "Try `hash(Track(4.0, 2.0))`. Why might Python refuse to hash this object?",
+        "A dataclass compares by its fields, but gives no hash for as long as they can change.",
+        "Write `@dataclass(frozen=True)`.",
+    ],
+    values=[
+        Values(
+            _track_cases,
+            lambda settings, position: [h * np.sin(np.pi * position / s) ** 2 for h, s in settings],
+            call=_HEIGHT_AT.in_turn,
+            shown="[jitted(Track(*s), position) for s in settings]",
+            rule="As a static argument of one jitted function, each `Track` gives its own heights.",
+            jit=False,
+            think="Did this track get an earlier one's program? `__eq__` must look at every field.",
+        )
+    ],
+    techniques=[
+        Technique("Two tracks with equal fields share one trace.", _equal_tracks_share),
+        Technique("Assigning to either field raises an error.", _track_is_frozen),
+    ],
+)

@@ -1,0 +1,14 @@
+"""BrokenRule: caused 2 traces"""
+
+from dataclasses import dataclass
+
+import jax.numpy as jnp
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    height: float
+    spacing: float
+
+    def height_at(self, position):
+        return self.height * jnp.sin(jnp.pi * position / self.spacing) ** 2

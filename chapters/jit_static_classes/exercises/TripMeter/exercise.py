@@ -1,0 +1,84 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from jaxbook.chapters.jit_static_classes._methods import Method, Settings, show_call
+from jaxbook.checking import Case, Exercise, Raised, Technique, Values, require, require_no_callback
+
+from ..shared import ORDINARY
+
+_RECORD = Method(
+    "TripMeter", "record", "Leaves arrive as tracers. Does an `if`, or Python's `max`, meet one?"
+)
+
+
+def _trip_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(distance=0.0, top_speed=0.0, legs=[(10.0, 2.0), (30.0, 1.0), (20.0, 3.0)])
+    yield Case(distance=100.0, top_speed=50.0, legs=[tuple(leg) for leg in rng.uniform(1, 40, (2, 2))])
+
+
+def _trip(distance: float, top_speed: float, legs: Settings) -> dict[str, float]:
+    return {
+        "distance": distance + sum(speed * seconds for speed, seconds in legs),
+        "top_speed": max(top_speed, *(speed for speed, _ in legs)),
+    }
+
+
+def _drive(answer: Any, distance: float, top_speed: float, legs: Settings) -> dict[str, Any]:
+    call, _ = _RECORD.jitted()
+    meter, label = answer(distance, top_speed), show_call("TripMeter", (distance, top_speed))
+    for leg in legs:
+        meter = call(label, meter, *leg)
+        require(
+            isinstance(meter, answer),
+            f"On {label}, `record{leg}` returned {'None' if meter is None else type(meter).__name__}, "
+            "expected a TripMeter.\n\nOnly what a jitted function returns gets out of it.",
+        )
+    require_no_callback(_RECORD.run, meter, *legs[0])
+    return {"distance": meter.distance, "top_speed": meter.top_speed}
+
+
+def _old_meter_is_kept(answer: Any, _: np.random.Generator) -> None:
+    meter = answer(5.0, 1.0)
+    meter.record(10.0, 2.0)
+    after = float(meter.distance), float(meter.top_speed)
+    require(
+        after == (5.0, 1.0),
+        f"Outside `jit`, `record(10.0, 2.0)` changed `TripMeter(5.0, 1.0)` itself to {after}.\n\nInside "
+        "`jit` it changes only a copy, so the outcome would depend on `jit`. Build a new meter.",
+    )
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=1,
+    task="""
+        A trip meter keeps the `distance` travelled and the `top_speed`. Under `jit`, this one never
+        moves. Make `record(speed, seconds)` return the updated `TripMeter`, so that you can write
+        `meter = meter.record(10.0, 2.0)`. Keep the names of the fields.
+    """,
+    hints=[
+        "Under `jit`, which object is `self`? What happens to it when the trace ends?",
+        "Work out the two new numbers without assigning to `self`.",
+        "Return `TripMeter(new_distance, new_top_speed)`.",
+    ],
+    values=[
+        Values(
+            _trip_cases,
+            _trip,
+            call=_drive,
+            shown="meter = jitted(meter, speed, seconds)",
+            rule=ORDINARY,
+            jit=False,
+            think="Each leg is a (speed, seconds), and adds their product to the distance so far. "
+            "The top speed never falls.",
+        )
+    ],
+    techniques=[Technique("`record` leaves the old meter unchanged, outside `jit` too.", _old_meter_is_kept)],
+    advice={
+        Raised.matching(
+            "FrozenInstanceError"
+        ): "A frozen `self` cannot be assigned to. Build a new meter, and return it."
+    },
+)

@@ -1,0 +1,17 @@
+"""Raised: A frozen `self` cannot be assigned to"""
+
+from dataclasses import dataclass
+
+import jax
+import jax.numpy as jnp
+
+
+@jax.tree_util.register_dataclass
+@dataclass(frozen=True)
+class TripMeter:
+    distance: float
+    top_speed: float
+
+    def record(self, speed, seconds):
+        self.distance += speed * seconds
+        self.top_speed = jnp.maximum(self.top_speed, speed)

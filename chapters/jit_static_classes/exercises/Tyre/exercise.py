@@ -1,0 +1,114 @@
+from collections.abc import Iterator
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from jaxbook.chapters.jit_static_classes._methods import Method
+from jaxbook.checking import Case, Exercise, Mistake, Technique, Values, require
+from jaxbook.errors import summarise_error
+
+from ..shared import ORDINARY
+
+_SPEED = Method(
+    "Tyre", "speed", "To rebuild the object, JAX passes tracers to `tree_unflatten`. What meets them next?"
+)
+_INCH = 0.0254
+
+
+def _tyre_speed(diameter: float, turns: float) -> float:
+    return np.pi * _INCH * diameter * turns
+
+
+def _tyre_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(diameter=20.0, turns=10.0)
+    yield Case(diameter=rng.uniform(10, 30), turns=rng.uniform(5, 15))
+
+
+def _tyre_is_validated(answer: Any, _: np.random.Generator) -> None:
+    for diameter in (-20.0, 0.0, -1):
+        try:
+            answer(diameter)
+        except ValueError:
+            continue
+        require(
+            False,
+            f"`Tyre({diameter})` raised no ValueError.\n\nKeep the check, and let only JAX go round it.",
+        )
+
+
+def _tyre_takes_any_leaves(answer: Any, _: np.random.Generator) -> None:
+    tyre = answer(20.0)
+    for what, change in {"placeholders": lambda _: object(), "negative arrays": jnp.negative}.items():
+        try:
+            jax.tree.map(change, tyre)
+        except Exception as error:
+            require(
+                False,
+                f"Rebuilding `Tyre(20.0)` with {what} as leaves raised {summarise_error(error)}\n\n"
+                "Tracers are not the only strange leaves. Can `tree_unflatten` store them without looking?",
+            )
+
+
+def _diameter_is_traced(answer: Any, _: np.random.Generator) -> None:
+    _SPEED.require_one_trace(answer, [(20.0,), (26.0,)], 1.0, "The size must be a leaf, and not static.")
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=2,
+    task="""
+        Tyres are sold by their `diameter` in inches, and this class works in metres. `speed(turns)` is
+        the car's speed in metres a second, at `turns` revolutions a second. It is right outside `jit`.
+        Make it right inside too. There are two faults, and both show when JAX rebuilds the object.
+    """,
+    hints=[
+        "Follow a `Tyre(20.0)` through `tree_flatten` and `tree_unflatten`. What is `metres` afterwards?",
+        "`cls(*leaves)` runs `__init__` again, which checks a tracer, and takes metres for inches.",
+        "In `tree_unflatten`, make an empty tyre with `object.__new__(cls)`, and set its `metres`.",
+    ],
+    values=[
+        Values(
+            _tyre_cases,
+            _tyre_speed,
+            call=lambda answer, diameter, turns: answer(diameter).speed(turns),
+            shown="Tyre(diameter).speed(turns)",
+            jit=False,
+            think="One turn covers π × the diameter, and an inch is 0.0254 metres.",
+        ),
+        Values(
+            _tyre_cases,
+            _tyre_speed,
+            call=lambda answer, diameter, turns: jax.tree.map(lambda x: x, answer(diameter)).speed(turns),
+            shown="jax.tree.map(lambda x: x, Tyre(diameter)).speed(turns)",
+            rule="Flattening and unflattening give the same tyre back.",
+            jit=False,
+            think="Does `tree_unflatten` exactly undo `tree_flatten`?",
+            mistakes=[
+                Mistake(
+                    lambda diameter, turns: _tyre_speed(_INCH * diameter, turns),
+                    "The inches were converted twice: once when you made the tyre, and again when JAX "
+                    "rebuilt it through `__init__`.",
+                )
+            ],
+        ),
+        Values(
+            lambda rng: [Case(settings=[(20.0,), (float(rng.uniform(10, 30)),)], turns=10.0)],
+            lambda settings, turns: [_tyre_speed(diameter, turns) for (diameter,) in settings],
+            call=_SPEED.in_turn,
+            shown="[jitted(Tyre(*s), turns) for s in settings]",
+            rule=ORDINARY,
+            jit=False,
+            think="It is right outside `jit`. Is the size a leaf, or hidden where the cache cannot see it?",
+        ),
+    ],
+    techniques=[
+        Technique("A new diameter of the same type causes no new trace.", _diameter_is_traced),
+        Technique("A Python number that is not positive still raises ValueError.", _tyre_is_validated),
+        Technique(
+            "`jax.tree.map` can replace its leaves by negative arrays, or by `object()` placeholders.",
+            _tyre_takes_any_leaves,
+        ),
+    ],
+)

@@ -1,0 +1,15 @@
+"""WrongValues: order of the groups"""
+
+import jax
+import jax.numpy as jnp
+
+
+def gradients(f, group):
+    batch = jax.vmap(jax.grad(f))(jax.tree.map(lambda *leaves: jnp.stack(leaves), *group))
+    return [jax.tree.map(lambda leaf: leaf[i], batch) for i in range(len(group))]
+
+
+def fleet_gradients(f, springs):
+    return [
+        g for n in (1, 2, 3) if (group := [s for s in springs if s.steps == n]) for g in gradients(f, group)
+    ]

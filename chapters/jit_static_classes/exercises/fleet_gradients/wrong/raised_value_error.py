@@ -1,0 +1,13 @@
+"""Raised: error = ValueError"""
+
+import jax
+import jax.numpy as jnp
+
+
+def gradients(f, group):
+    batch = jax.vmap(jax.grad(f))(jax.tree.map(lambda *leaves: jnp.stack(leaves), *group))
+    return [jax.tree.map(lambda leaf: leaf[i], batch) for i in range(len(group))]
+
+
+def fleet_gradients(f, springs):
+    return gradients(f, springs)

@@ -1,0 +1,102 @@
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Values
+
+
+def _layout(tree: Any, leaf: Callable[[Any], Any] = lambda x: (x.shape, x.dtype)) -> Any:
+    if isinstance(tree, dict):
+        return "dict", [(key, _layout(tree[key], leaf)) for key in sorted(tree)]
+    if isinstance(tree, list | tuple):
+        return type(tree).__name__, [_layout(child, leaf) for child in tree]
+    return leaf(tree)
+
+
+def _number_by(key: Callable[[Any, Any], Any]) -> Callable[[Any], np.ndarray]:
+    def number(calls: Any) -> np.ndarray:
+        keys = [key(static, tree) for static, tree in calls]
+        distinct = [each for i, each in enumerate(keys) if each not in keys[:i]]
+        return np.array([distinct.index(each) for each in keys])
+
+    return number
+
+
+def _calls_case(*calls: tuple[Any, Any], think: str = "") -> Case:
+    shown = [(static, jax.tree.map(lambda x: f"<{x.dtype} {x.tolist()}>", tree)) for static, tree in calls]
+    lines = ",\n ".join(map(str, shown)).replace("'<", "<").replace(">'", ">")
+    given = [(static, jax.tree.map(jnp.array, tree)) for static, tree in calls]
+    return Case(calls=Arg(given, list(calls), f"[{lines}]"), think=think)
+
+
+def _number_cases(rng: np.random.Generator) -> Iterator[Case]:
+    a, b, long = np.array([1, 2], np.float32), np.array([5, 6], np.float32), np.zeros(3, np.float32)
+    yield _calls_case(("mul", a), ("mul", b), ("div", a), ("mul", long), ("div", b))
+    yield _calls_case((7, a), (7, a.astype(np.int32)), (7, b), think="A program is compiled for one dtype.")
+    yield _calls_case(
+        *[(0, tree) for tree in [(a, b), [a, b], {"x": a, "y": b}, {"x": a, "z": b}, (b, a), (a, long)]],
+        think="The containers and their keys are part of the key too. `jax.tree.flatten` returns them.",
+    )
+    yield _calls_case(
+        *[(0, tree) for tree in [(a, long), (long, a), (b, long)]],
+        think="It matters which leaf has which shape. Keep the leaves' types in their order, in a tuple.",
+    )
+    yield _calls_case(
+        (-1, a), (-2, a), (3, a), think="`hash(-1) == hash(-2)`. Keep the key itself, and not its hash."
+    )
+    trees = [a, b, long, a.astype(np.int32), (a, long)]
+    yield _calls_case(
+        *[(("mul", "div")[i], trees[j]) for i, j in rng.integers((2, len(trees)), size=(10, 2))]
+    )
+
+
+def _numbers_as_array(answer: Any, calls: Any) -> Any:
+    numbers = answer(calls)
+    return np.array(numbers) if isinstance(numbers, list | tuple) else numbers
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=1,
+    task="""
+        Be the cache. `calls` is a list of pairs `(static, tree)`, the arguments of successive calls of
+        one jitted function. `static` is a string or an integer, and `tree` is a pytree of JAX arrays,
+        none of them weakly typed. Number the programs 0, 1, 2… as they are compiled, and return a list
+        that says which one each call runs. These calls give `[0, 0, 1, 2, 1]`:
+
+        ```python
+        a, b = jnp.array([1.0, 2.0]), jnp.array([5.0, 6.0])
+        calls = [("mul", a), ("mul", b), ("div", a), ("mul", jnp.zeros(3)), ("div", b)]
+        ```
+    """,
+    hints=[
+        "The function never changes. Which three things can make one call's key differ from another's?",
+        "Build a tuple of the static value, the structure from `jax.tree.flatten`, and a tuple of each "
+        "leaf's shape and dtype.",
+        "Keep a dict from key to number. A key that is not yet in it gets the number `len(numbers)`.",
+    ],
+    values=[
+        Values(
+            _number_cases,
+            _number_by(lambda static, tree: (static, _layout(tree))),
+            call=_numbers_as_array,
+            jit=False,
+            rtol=0,
+            atol=0,
+            think="A call that matches an earlier one gets that one's number, however long ago it was.",
+            mistakes=[
+                Mistake(
+                    _number_by(lambda static, tree: (static, _layout(tree, np.ndarray.tolist))),
+                    "Your key holds the arrays' values, or their identities. `jit` looks at neither.",
+                ),
+                Mistake(
+                    _number_by(lambda static, tree: _layout(tree)),
+                    "Your key leaves out the static value, which is baked into the program.",
+                ),
+            ],
+        )
+    ],
+)

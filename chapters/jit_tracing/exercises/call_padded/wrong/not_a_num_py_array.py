@@ -1,0 +1,11 @@
+"""BrokenRule: not a NumPy array"""
+
+import jax
+import numpy as np
+
+
+def call_padded(f, heights):
+    n = len(heights)
+    size = 2 ** (n - 1).bit_length()
+    padded = np.pad(heights, (0, size - n))
+    return jax.device_put(np.asarray(f(padded))[:n])

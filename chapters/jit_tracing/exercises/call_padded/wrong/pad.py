@@ -1,0 +1,11 @@
+"""BrokenRule: `_pad`"""
+
+import jax.numpy as jnp
+import numpy as np
+
+
+def call_padded(f, heights):
+    n = len(heights)
+    size = 2 ** (n - 1).bit_length()
+    padded = jnp.pad(heights, (0, size - n))
+    return np.asarray(f(padded))[:n]

@@ -1,0 +1,84 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Technique, Values, require
+
+from ..shared import as_float32, require_one_trace, spy
+
+
+def _burn(km: Any, kg: Any) -> Any:
+    return km * kg + km
+
+
+def _run_diary(answer: Any, model: Any, kms: Any, kgs: Any) -> Any:
+    profile = {"kg": float(kgs[0])}
+    calories = answer(model, profile)
+    require(callable(calories), "`follow_profile` must return a function, which takes `km`.")
+    results = []
+    for km, kg in zip(kms, kgs, strict=True):
+        profile["kg"] = float(kg)
+        results.append(calories(float(km)))
+    return results[0] if results[0] is None else np.array(results)
+
+
+def _diary_cases(rng: np.random.Generator) -> Iterator[Case]:
+    model = Arg(_burn, _burn, "lambda km, kg: km * kg + km")
+    yield Case(model=model, km=as_float32([10, 10]), kg=as_float32([70, 60]))
+    model = Arg(lambda km, kg: kg / km, lambda km, kg: kg / km, "lambda km, kg: kg / km")
+    yield Case(
+        model=model,
+        km=as_float32(rng.integers(2, 20, 3) + np.array([0, 0.5, 0])),
+        kg=as_float32([80.5, 64.25, 80.5]),
+    )
+
+
+def _profile_traces_once(answer: Any, _: np.random.Generator) -> None:
+    model, runs = spy(_burn)
+    _run_diary(answer, model, [5, 8, 5], [70, 70, 65])
+    require_one_trace(
+        "model",
+        runs,
+        "The calls were for 5 km and 8 km at 70 kg, and then 5 km at 65 kg.",
+        "The types never changed. Does each call give `jit` a new function? Make it once.",
+    )
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=1,
+    task="""
+        `model(km, kg)` estimates the calories that a run burns, and `profile` is a dict. Return a
+        function of `km` that gives `model(km, profile["kg"])`, with the weight that the profile holds
+        *at the time of each call*. Both numbers are Python floats. The starter goes stale: repair it.
+    """,
+    hints=[
+        'When does the starter read `profile["kg"]`? When should it?',
+        "The dict must be read by Python code that runs on every call, so outside `jit`. The weight can "
+        "then go in as an argument.",
+        'Make `fast = jax.jit(model)`, and return a plain function that calls `fast(km, profile["kg"])`.',
+    ],
+    values=[
+        Values(
+            _diary_cases,
+            lambda model, km, kg: model(km, kg),
+            call=_run_diary,
+            shown="follow_profile(model, profile)",
+            jit=False,
+            think='Call i is made with `km[i]`, just after `profile["kg"]` is set to `kg[i]`. It should '
+            "give `model(km[i], kg[i])`.",
+            mistakes=[
+                Mistake(
+                    lambda model, km, kg: model(km, kg[0]),
+                    'Before call i, `profile["kg"]` was set to `kg[i]`, but every call used the first '
+                    "weight. Read the dict on each call, outside `jit`.",
+                ),
+                Mistake(lambda model, km, kg: model(kg, km), "`model` takes `km` first, and then `kg`."),
+            ],
+        )
+    ],
+    techniques=[
+        Technique("`model` runs only under `jit`, and one trace serves every call.", _profile_traces_once)
+    ],
+)

@@ -1,0 +1,5 @@
+"""BrokenRule: must return a function"""
+
+
+def follow_profile(m, p):
+    return m(1.0, p["kg"])

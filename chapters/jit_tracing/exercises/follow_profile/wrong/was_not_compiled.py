@@ -1,0 +1,5 @@
+"""BrokenRule: was not compiled"""
+
+
+def follow_profile(m, p):
+    return lambda km: m(km, p["kg"])

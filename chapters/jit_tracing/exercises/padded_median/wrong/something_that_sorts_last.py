@@ -1,0 +1,8 @@
+"""WrongValues: something that sorts last"""
+
+import jax.numpy as jnp
+
+
+def padded_median(padded, length):
+    ordered = jnp.sort(jnp.where(jnp.arange(len(padded)) < length, padded, 0))
+    return (ordered[(length - 1) // 2] + ordered[length // 2]) / 2

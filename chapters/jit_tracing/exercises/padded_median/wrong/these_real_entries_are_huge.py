@@ -1,0 +1,8 @@
+"""WrongValues: These real entries are huge"""
+
+import jax.numpy as jnp
+
+
+def padded_median(padded, length):
+    ordered = jnp.sort(jnp.where(jnp.arange(len(padded)) < length, padded, 1e9))
+    return (ordered[(length - 1) // 2] + ordered[length // 2]) / 2

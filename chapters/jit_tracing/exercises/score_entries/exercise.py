@@ -1,0 +1,76 @@
+from collections.abc import Iterator
+from typing import Any
+
+import jax.numpy as jnp
+import numpy as np
+
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Technique, Values
+
+from ..shared import require_one_trace, spy
+
+
+def _score(km: Any, bonus: Any) -> Any:
+    return 10 * km + bonus
+
+
+def _score_cases(rng: np.random.Generator) -> Iterator[Case]:
+    score = Arg(_score, _score, "lambda km, bonus: 10 * km + bonus")
+    yield Case(score=score, entries=[5, 2.5], bonus=1)
+    entries = [np.float32(0.25), 3, np.int32(7)]
+    yield Case(score=score, entries=Arg(entries, [0.25, 3, 7], repr(entries)), bonus=0.5)
+    score = Arg(lambda km, bonus: jnp.max(km) * bonus, np.multiply, "lambda km, bonus: jnp.max(km) * bonus")
+    yield Case(score=score, entries=[rng.uniform(1, 3), rng.uniform(4, 9)], bonus=3.0)
+
+
+def _score_as_list(answer: Any, *args: Any) -> Any:
+    result = answer(*args)
+    return np.array(result) if isinstance(result, list | tuple) else result
+
+
+def _scores_share_a_trace(answer: Any, _: np.random.Generator) -> None:
+    score, runs = spy(_score)
+    calls: list[Any] = [([5, 2.5, np.float32(3)], 1), ([np.int32(8), 4.0], np.float32(0.5)), ([5, 3], 2)]
+    for entries, bonus in calls:
+        answer(score, list(entries), bonus)
+    require_one_trace(
+        "score",
+        runs,
+        f"The entries and bonus were {calls[0]}, then {calls[1]}, and then {calls[2]}.",
+        "The types never changed, so `jit` must have been given a new function. Each `lambda`, `def` or "
+        "`vmap` that runs makes one. `score` itself is the same object every time.",
+    )
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=2,
+    task="""
+        Runners may also type in a distance by hand. `entries` is a list of them, which is not empty.
+        Return the list of `score(km, bonus)` for each. `score` takes two single numbers. An entry, and
+        `bonus`, may be an integer or a float, from Python or from NumPy. The starter gives the right
+        values, but traces `score` for every entry. Repair it.
+    """,
+    hints=[
+        "Go through the causes of a new trace. Which of them can differ between two entries, or two calls?",
+        "There are two faults. The `lambda` is a new function each time, and the numbers have several types.",
+        "Apply `jax.jit` to `score` itself, and convert both of its arguments with `np.float32`.",
+    ],
+    values=[
+        Values(
+            _score_cases,
+            lambda score, entries, bonus: np.array([score(float(km), bonus) for km in entries]),
+            call=_score_as_list,
+            jit=False,
+            think="Item i is `score(entries[i], bonus)`, for that one entry alone.",
+            mistakes=[
+                Mistake(
+                    lambda score, entries, bonus: np.array([score(int(km), int(bonus)) for km in entries]),
+                    "Converting to integers lost the fractions. Choose a type that holds every entry.",
+                )
+            ],
+        )
+    ],
+    techniques=[
+        Technique("`score` runs only under `jit`, and is traced once for all calls.", _scores_share_a_trace)
+    ],
+)

@@ -1,0 +1,7 @@
+import jax.numpy as jnp
+
+
+def steepest_grade(track):
+    east, north, up = (track[1:] - track[:-1]).T
+    grades = 100 * up / jnp.hypot(east, north)
+    return jnp.where(grades.max() < 0, 0, grades.max())

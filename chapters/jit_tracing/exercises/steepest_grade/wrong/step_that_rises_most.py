@@ -1,0 +1,9 @@
+"""WrongValues: step that rises most"""
+
+import jax.numpy as jnp
+
+
+def steepest_grade(track):
+    east, north, up = (track[1:] - track[:-1]).T
+    grades = 100 * up / jnp.hypot(east, north)
+    return jnp.maximum(grades, 0)[up.argmax()]

@@ -1,0 +1,71 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, ints, no_loop
+
+
+def _variance_cases(rng: np.random.Generator) -> Iterator[Case]:
+    images = np.array([[[0.0, 1.0]], [[2.0, 0.0]], [[4.0, 1.0]], [[2.0, 3.0]], [[2.0, 6.0]]])
+    yield Case(images=images, labels=np.array([0, 1, 0, 1, 1]), count=2)
+    yield Case(images=rng.uniform(size=(7, 3, 3)), labels=np.array([2, 0, 2, 1, 2, 0, 2]), count=3)
+    yield Case(images=rng.uniform(size=(40, 4, 5)), labels=rng.permutation(40) % 12, count=12)
+
+
+def _by_label(statistic: Any) -> Any:
+    return lambda images, labels, count: np.array([statistic(images[labels == c]) for c in range(count)])
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=1,
+    task="""
+        Where do people's sevens differ? `images` has shape (n, h, w), and `labels`, of shape (n,), run
+        from 0 to `count` − 1; each occurs at least once. For each label, return the variance of each
+        pixel over the pictures with that label: the mean squared difference from their mean. The
+        result has shape (count, h, w).
+    """,
+    hints=[
+        "A variance is a mean of something. Of what, and over which pictures?",
+        "If `means` has shape (count, h, w), then `means[labels]` gives each picture its own label's mean.",
+        "Average `(images - means[labels]) ** 2` by label, with `segment_sum`, as you averaged the pictures.",
+    ],
+    values=[
+        Values(
+            _variance_cases,
+            _by_label(lambda group: group.var(axis=0)),
+            static=["count"],
+            think="Entry c is `images[labels == c].var(axis=0)`, as NumPy would write it.",
+            mistakes=[
+                Mistake(
+                    _by_label(lambda group: len(group) * group.var(axis=0)),
+                    "These are sums of squares. Divide each by the number of pictures with that label.",
+                ),
+                Mistake(
+                    _by_label(lambda group: group.std(axis=0)),
+                    "These are standard deviations. A variance has no square root.",
+                ),
+                Mistake(
+                    _by_label(lambda group: len(group) * group.var(axis=0) / (len(group) - 1)),
+                    "You divided by one less than the number of pictures. Here, divide by the number itself.",
+                ),
+            ],
+        )
+    ],
+    advice={
+        Raised.matching(
+            "ConcretizationTypeError"
+        ): "Under `jit`, the labels' values cannot decide a shape. Give "
+        "`num_segments=count` to `segment_sum`, and `length=count` to `bincount`."
+    },
+    techniques=[
+        no_loop("pictures", lambda n: [floats(n, 2, 3), ints(n)], call=lambda f, x, y: f(x, y, 3)),
+        no_loop(
+            "labels",
+            lambda count: [floats(count, 2, 3), ints(count)],
+            call=lambda f, x, y: f(x, y, len(y)),
+            think="`segment_sum` handles every label at once.",
+        ),
+    ],
+)

@@ -1,0 +1,5 @@
+"""WrongValues: fewer than k"""
+
+
+def shortlist_accuracy(s, y, k):
+    return (s.argmax(1) == y).mean()

@@ -1,0 +1,5 @@
+import optax
+
+
+def sign_momentum(rate, decay):
+    ...

@@ -1,0 +1,15 @@
+"""Raised: Return `optax."""
+
+import jax
+import jax.numpy as jnp
+
+
+def sign_momentum(rate, decay):
+    def signs(tree, by=-rate):
+        return jax.tree.map(lambda m: by * jnp.sign(m), tree)
+
+    def update(g, old, params=None):
+        new = jax.tree.map(lambda m, g: decay * m + (1 - decay) * g, old, g)
+        return signs(new), new
+
+    return (lambda p: jax.tree.map(jnp.zeros_like, p), update)

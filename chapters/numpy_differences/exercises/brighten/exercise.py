@@ -1,0 +1,58 @@
+from collections.abc import Iterator
+from typing import Any
+
+import jax
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Technique, Values, require
+
+
+def _pixel_cases(rng: np.random.Generator) -> Iterator[Case]:
+    image = np.array([[0, 100], [200, 255]], np.uint8)
+    yield Case(image=image, amount=100)
+    image = np.vstack([image, rng.integers(151, 255, (1, 2), np.uint8)])
+    yield Case(image=image, amount=-150, think="A negative amount darkens, and no pixel may go below 0.")
+    for amount in (255, -255, 0):
+        yield Case(image=rng.integers(0, 256, (3, 5), np.uint8), amount=amount)
+
+
+def _returns_bytes(answer: Any, _: np.random.Generator) -> None:
+    dtype = jax.eval_shape(answer, jax.ShapeDtypeStruct((2, 2), np.uint8), 100).dtype
+    require(
+        dtype == np.uint8,
+        f"The values are right, but a uint8 image came back as {dtype}. JAX does not go back to uint8 "
+        "by itself, even when every value would fit. Convert the result with `.astype`.",
+    )
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=2,
+    task="""
+        `image` has shape (h, w) and dtype uint8, so its pixels run from 0 to 255. Add `amount`, a Python
+        integer from −255 to 255, to every pixel. A pixel that would leave the range stops at 0 or 255.
+    """,
+    hints=[
+        "What is the dtype of `image + 100`? What is 200 + 100 in that dtype?",
+        "A Python integer is weakly typed, so it does not widen the image. You must, before you add.",
+        "Convert with `.astype(jnp.int32)`, add, limit with `jnp.clip`, and convert back.",
+    ],
+    values=[
+        Values(
+            _pixel_cases,
+            lambda image, amount: np.clip(image.astype(int) + amount, 0, 255),
+            rtol=0,
+            atol=0,
+            think="Each pixel should be its old value plus `amount`, limited to the range 0 to 255.",
+            mistakes=[
+                Mistake(
+                    lambda image, amount: (image.astype(int) + amount) % 256,
+                    "The sums wrapped round. That happens to any integer outside 0 to 255 that lands in "
+                    "uint8, whether by an addition in that dtype or by `.astype`. There are four steps: "
+                    "widen, add, clip at both ends, and narrow. Is one missing, or out of order?",
+                )
+            ],
+        )
+    ],
+    techniques=[Technique("The result has dtype uint8.", _returns_bytes)],
+)

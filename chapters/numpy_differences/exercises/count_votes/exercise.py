@@ -1,0 +1,63 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, ints
+
+
+def _tally(votes: np.ndarray, n: int) -> np.ndarray:
+    return np.array([np.count_nonzero(votes == candidate) for candidate in range(n)])
+
+
+def _vote_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(votes=np.array([2, 0, 2, 1, 2]), n=3)
+    yield Case(
+        votes=np.array([2, 2, 0]),
+        n=5,
+        think="Candidates 1, 3 and 4 got no votes, and each still needs its 0. Only `n` says how many stood.",
+    )
+    yield Case(votes=rng.integers(1, 7, 20), n=7)
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=1,
+    task="""
+        `votes` is an integer vector, and each vote names a candidate from 0 to n − 1. Return how often
+        each candidate occurs, with shape (n,). A candidate may get no votes.
+    """,
+    hints=[
+        "What is the tally before any vote is counted? What does one vote do to it?",
+        "Each vote is an index into the tally, and the same index comes up many times.",
+        "Start from `jnp.zeros(n, int)`, and use `.at[votes]` with the method that counts every repeat.",
+    ],
+    values=[
+        Values(
+            _vote_cases,
+            _tally,
+            static=["n"],
+            rtol=0,
+            atol=0,
+            think="Entry c of the result is the number of votes that equal c, for each c from 0 to n − 1.",
+            mistakes=[
+                Mistake(
+                    lambda votes, n: np.minimum(_tally(votes, n), 1),
+                    "A candidate with several votes got only one. With `.set`, writes to one place replace "
+                    "each other, even if each is the old count plus 1. Which method applies every update?",
+                ),
+                Mistake(
+                    lambda votes, n: np.zeros(n, int),
+                    "Every count is still 0. `.at[...].add` returns a new array: do you keep it?",
+                ),
+            ],
+        )
+    ],
+    techniques=[
+        constant_size(
+            "votes",
+            lambda count: [ints(count)],
+            call=lambda answer, votes: answer(votes, 5),
+            think="`.at[]` accepts a whole array of indices.",
+        )
+    ],
+)

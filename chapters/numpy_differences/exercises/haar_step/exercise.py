@@ -1,0 +1,71 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Values, WrongType, constant_size, floats
+
+
+def _haar(signal: np.ndarray) -> np.ndarray:
+    even, odd = signal[::2], signal[1::2]
+    odd -= even
+    even += odd / 2
+    return signal
+
+
+def _haar_from_stale_values(signal: np.ndarray) -> np.ndarray:
+    even, odd = signal[::2], signal[1::2]
+    return np.stack([even + odd / 2, odd - even], axis=1).ravel()
+
+
+def _haar_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(signal=np.array([2.0, 6.0, 10.0, 4.0]))
+    for n in (2, 14):
+        yield Case(signal=rng.normal(size=n))
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=2,
+    task="""
+        One step of the Haar wavelet transform replaces each pair (a, b) of a signal by its mean and its
+        difference, ((a + b) / 2, b − a). The starter does that correctly to a NumPy array, but returns a
+        JAX array unchanged. Port it. `signal` holds floats, and has shape (n,) with n even and positive.
+    """,
+    hints=[
+        "In NumPy, whose memory does `odd -= even` write to? What does that line do in JAX?",
+        "The new `even` and `odd` hold the right numbers. Nothing has put them back into `signal`.",
+        "Return `signal.at[::2].set(even)`, with a second update for `odd`.",
+    ],
+    values=[
+        Values(
+            _haar_cases,
+            _haar,
+            think="Positions 0, 2, 4… should hold the means, and positions 1, 3, 5… the differences.",
+            mistakes=[
+                Mistake(
+                    lambda signal: signal,
+                    "The signal came back unchanged. In JAX, `even` and `odd` are not views of it, so "
+                    "their new values have to be written back.",
+                ),
+                Mistake(
+                    _haar_from_stale_values,
+                    "Your means use the old `odd`. In the original, `even += odd / 2` runs after `odd` "
+                    "has become the difference.",
+                ),
+                Mistake(
+                    lambda signal: _haar(signal).reshape(-1, 2).T.ravel(),
+                    "The numbers are right, but all the means come first. Each pair stays in its place.",
+                ),
+            ],
+        )
+    ],
+    techniques=[
+        constant_size("pairs", lambda n: [floats(2 * n)], think="A slice can update every pair at once.")
+    ],
+    advice={
+        WrongType.where(
+            lambda failure: isinstance(failure.actual, tuple | list) and len(failure.actual) == 2
+        ): "Interleave the two into one array of the signal's shape: the "
+        "means go at positions 0, 2, 4…, and the differences at 1, 3, 5…. Which slices are those?"
+    },
+)

@@ -1,0 +1,11 @@
+"""BrokenRule: which write of a `.set` wins"""
+
+import jax
+import jax.numpy as jnp
+
+
+def largest_drops(volumes, cells, n):
+    options = dict(mode="drop", wrap_negative_indices=False)
+    largest, k = jnp.zeros(n).at[cells].max(volumes, **options), jnp.arange(len(cells))
+    places, dry = jnp.where(volumes == largest[cells], cells, n), jnp.full(n, -1)
+    return jax.jit(lambda p: dry.at[p].set(k[::-1], **options))(places[::-1])

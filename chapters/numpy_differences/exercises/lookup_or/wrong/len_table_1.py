@@ -1,0 +1,7 @@
+"""WrongValues: `len(table) - 1`"""
+
+import jax.numpy as jnp
+
+
+def lookup_or(t, i, d):
+    return jnp.where((i >= 0) & (i <= len(t)), t[i], d)

@@ -1,0 +1,7 @@
+"""WrongValues: A dry cell won"""
+
+import jax.numpy as jnp
+
+
+def shallowest_puddle(w):
+    return jnp.where(w > 0, w, 0).min()

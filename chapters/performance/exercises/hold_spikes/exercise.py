@@ -1,0 +1,75 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats, no_loop
+
+
+def _hold(samples: np.ndarray, jump: float) -> np.ndarray:
+    for t in range(1, len(samples)):
+        for sensor in range(samples.shape[1]):
+            if abs(samples[t, sensor] - samples[t - 1, sensor]) > jump:
+                samples[t, sensor] = samples[t - 1, sensor]
+    return samples
+
+
+def _hold_all_at_once(samples: np.ndarray, jump: float) -> np.ndarray:
+    before = np.concatenate([samples[:1], samples[:-1]])
+    return np.where(np.abs(samples - before) > jump, before, samples)
+
+
+def _spike_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(samples=np.array([[5.0], [6], [50], [7], [9]]), jump=2.0)
+    yield Case(samples=np.array([[9.0, -9.0]]), jump=1.0)
+    yield Case(samples=rng.integers(-8, 9, (30, 3)) / 2, jump=2.5)
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=2,
+    task="""
+        This Numba function removes electrical spikes from `samples`, of shape (time, sensors), with at
+        least one row.
+
+        ```python
+        @numba.njit
+        def hold_spikes(samples, jump):
+            for t in range(1, len(samples)):
+                for sensor in range(samples.shape[1]):
+                    if abs(samples[t, sensor] - samples[t - 1, sensor]) > jump:
+                        samples[t, sensor] = samples[t - 1, sensor]
+            return samples
+        ```
+
+        The starter is a port to JAX that runs fast and gives different numbers. Make it give the same ones.
+    """,
+    hints=[
+        "When the Numba loop reads `samples[t - 1]`, is that always the value that it was given?",
+        "Each step depends on the *result* of the one before, so time needs a loop. The sensors do not.",
+        "`scan` over the rows, starting from `samples[0]`, and carry the last row that you put out.",
+    ],
+    values=[
+        Values(
+            _spike_cases,
+            _hold,
+            think="Each sample is compared with the previous entry of the result, and is replaced by it if "
+            "they "
+            "differ by more than `jump`. The first row never changes.",
+            mistakes=[
+                Mistake(
+                    _hold_all_at_once,
+                    "You compare each sample with the previous *input*. The Numba loop has already "
+                    "repaired that one.",
+                ),
+                Mistake(
+                    lambda samples, jump: _hold(np.vstack([0 * samples[:1], samples]), jump)[1:],
+                    "The first row is compared with 0. It has nothing before it, so it is kept.",
+                ),
+            ],
+        )
+    ],
+    techniques=[
+        constant_size("time steps", lambda n: [floats(n, 3), floats()]),
+        no_loop("sensors", lambda n: [floats(5, n), floats()]),
+    ],
+)

@@ -1,0 +1,14 @@
+"""A loop that writes into the array that it reads has a hidden carry. In JAX you must name it. Each step
+handles a whole row, which lies together in memory.
+"""
+
+import jax
+import jax.numpy as jnp
+
+
+def hold_spikes(samples, jump):
+    def step(last, row):
+        kept = jnp.where(jnp.abs(row - last) > jump, last, row)
+        return kept, kept
+
+    return jax.lax.scan(step, samples[0], samples)[1]

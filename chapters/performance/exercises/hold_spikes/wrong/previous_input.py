@@ -1,0 +1,12 @@
+"""WrongValues: previous *input*"""
+
+import jax
+import jax.numpy as jnp
+
+
+def hold_spikes(samples, jump):
+    def step(last, row):
+        kept = jnp.where(jnp.abs(row - last) > jump, last, row)
+        return row, kept
+
+    return jax.lax.scan(step, samples[0], samples)[1]

@@ -1,0 +1,11 @@
+"""WrongValues: must be written too"""
+
+import jax
+
+
+def size(tree):
+    return sum(leaf.size * leaf.dtype.itemsize for leaf in jax.tree.leaves(tree))
+
+
+def least_traffic(fn, x):
+    return size(x)

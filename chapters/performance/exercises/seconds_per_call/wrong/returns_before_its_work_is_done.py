@@ -1,0 +1,14 @@
+"""BrokenRule: returns before its work is done"""
+
+import jax
+import numpy as np
+
+
+def seconds_per_call(fn, x, repeats, clock):
+    jax.block_until_ready(fn(x))
+    times = []
+    for _ in range(repeats):
+        start = clock()
+        fn(x)
+        times.append(clock() - start)
+    return np.median(times)

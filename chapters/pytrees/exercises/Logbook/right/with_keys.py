@@ -1,0 +1,11 @@
+import jax
+
+
+class Logbook(dict):
+    def latest(self):
+        return list(self.values())[-1]
+
+
+jax.tree_util.register_pytree_node(
+    Logbook, lambda b: (b.values(), tuple(b.keys())), lambda k, v: Logbook(zip(k, v))
+)

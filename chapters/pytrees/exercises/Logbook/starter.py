@@ -1,0 +1,3 @@
+class Logbook(dict):
+    def latest(self):
+        return list(self.values())[-1]

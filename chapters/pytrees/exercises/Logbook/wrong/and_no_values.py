@@ -1,0 +1,13 @@
+"""Raised: and no values"""
+
+import jax
+
+
+class Logbook(dict):
+    def latest(self):
+        return list(self.values())[-1]
+
+
+jax.tree_util.register_pytree_node(
+    Logbook, lambda b: (list(b.values()), tuple(b.items())), lambda s, v: Logbook(zip(dict(s), v))
+)

@@ -1,0 +1,13 @@
+"""BrokenRule: 'noon' before 'dawn'"""
+
+import jax
+
+
+class Logbook(dict):
+    def latest(self):
+        return list(self.values())[-1]
+
+
+jax.tree_util.register_pytree_node(
+    Logbook, lambda b: (list(b.values()), b.keys()), lambda k, v: Logbook(zip(k, v))
+)

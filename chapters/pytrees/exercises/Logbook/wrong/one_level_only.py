@@ -1,0 +1,13 @@
+"""BrokenRule: one level only"""
+
+import jax
+
+
+class Logbook(dict):
+    def latest(self):
+        return list(self.values())[-1]
+
+
+jax.tree_util.register_pytree_node(
+    Logbook, lambda b: (jax.tree.leaves(list(b.values())), tuple(b)), lambda k, v: Logbook(zip(k, v))
+)

@@ -1,0 +1,13 @@
+"""BrokenRule: returned = dict("""
+
+import jax
+
+
+class Logbook(dict):
+    def latest(self):
+        return list(self.values())[-1]
+
+
+jax.tree_util.register_pytree_node(
+    Logbook, lambda b: (list(b.values()), tuple(b)), lambda k, v: dict(zip(k, v))
+)

@@ -1,0 +1,13 @@
+"""BrokenRule: wrong leaves"""
+
+import jax
+
+
+class Logbook(dict):
+    def latest(self):
+        return list(self.values())[-1]
+
+
+jax.tree_util.register_pytree_node(
+    Logbook, lambda b: (tuple(b), list(b.values())), lambda k, v: Logbook(zip(k, v))
+)

@@ -1,0 +1,5 @@
+"""BrokenRule: wrong structure"""
+
+
+def fill_missing(s, d):
+    return s

@@ -1,0 +1,10 @@
+import jax
+import jax.numpy as jnp
+
+
+def floats(t):
+    return [jnp.asarray(x) for x in jax.tree.leaves(t) if jnp.issubdtype(jnp.result_type(x), jnp.floating)]
+
+
+def global_norm(t):
+    return jnp.linalg.norm(jnp.array([jnp.linalg.norm(x.ravel()) for x in floats(t)]))

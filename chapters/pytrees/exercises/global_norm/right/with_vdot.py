@@ -1,0 +1,10 @@
+import jax
+import jax.numpy as jnp
+
+
+def floats(t):
+    return [jnp.asarray(x) for x in jax.tree.leaves(t) if jnp.issubdtype(jnp.result_type(x), jnp.floating)]
+
+
+def global_norm(t):
+    return sum(jnp.vdot(x, x) for x in floats(t)) ** 0.5 if floats(t) else 0

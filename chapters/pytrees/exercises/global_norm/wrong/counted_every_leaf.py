@@ -1,0 +1,8 @@
+"""WrongValues: counted every leaf"""
+
+import jax
+import jax.numpy as jnp
+
+
+def global_norm(t):
+    return jnp.sqrt(sum(jnp.sum(jnp.square(x)) for x in jax.tree.leaves(t) if True))

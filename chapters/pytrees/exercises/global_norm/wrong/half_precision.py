@@ -1,0 +1,12 @@
+"""WrongValues: half-precision"""
+
+import jax
+import jax.numpy as jnp
+
+
+def global_norm(t):
+    return jnp.sqrt(
+        sum(
+            jnp.sum(jnp.square(x)) for x in jax.tree.leaves(t) if jnp.result_type(x) == jnp.result_type(float)
+        )
+    )

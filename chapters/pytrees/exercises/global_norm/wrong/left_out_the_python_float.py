@@ -1,0 +1,14 @@
+"""WrongValues: left out the Python float"""
+
+import jax
+import jax.numpy as jnp
+
+
+def global_norm(t):
+    return jnp.sqrt(
+        sum(
+            jnp.sum(jnp.square(x))
+            for x in jax.tree.leaves(t)
+            if hasattr(x, "dtype") and jnp.issubdtype(x.dtype, jnp.floating)
+        )
+    )

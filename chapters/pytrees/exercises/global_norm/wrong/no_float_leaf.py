@@ -1,0 +1,12 @@
+"""Raised: no float leaf"""
+
+import jax
+import jax.numpy as jnp
+
+
+def floats(t):
+    return [jnp.asarray(x) for x in jax.tree.leaves(t) if jnp.issubdtype(jnp.result_type(x), jnp.floating)]
+
+
+def global_norm(t):
+    return jnp.linalg.norm(jnp.concatenate([x.ravel() for x in floats(t)]))

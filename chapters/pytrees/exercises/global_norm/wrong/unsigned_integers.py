@@ -1,0 +1,14 @@
+"""WrongValues: unsigned integers"""
+
+import jax
+import jax.numpy as jnp
+
+
+def global_norm(t):
+    return jnp.sqrt(
+        sum(
+            jnp.sum(jnp.square(x))
+            for x in jax.tree.leaves(t)
+            if jnp.result_type(x) not in (jnp.int32, jnp.bool_)
+        )
+    )

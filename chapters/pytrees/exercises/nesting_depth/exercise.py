@@ -1,0 +1,81 @@
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Values
+
+from ..shared import Box, Pair, TreeCase, plain_form, walk
+
+
+def _random_nest(rng: np.random.Generator) -> Any:
+    wrappers: list[Callable[[Any], Any]] = [
+        lambda inner: [inner, 1],
+        lambda inner: ([2], inner),
+        lambda inner: {"a": inner},
+        Box,
+    ]
+    tree: Any = 0
+    for choice in rng.integers(len(wrappers), size=rng.integers(4, 12)):
+        tree = wrappers[choice](tree)
+    return tree
+
+
+def _depth_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield TreeCase(tree={"a": 1, "b": [2, 3]})
+    yield TreeCase(tree=([[1]], 2, {"a": 3}, [4]))
+    yield TreeCase(tree=[1, Box(Pair("ebb", np.ones((1, 2))))])
+    for tree in ([1, [()]], {"a": None}, []):
+        yield TreeCase(tree=tree)
+    yield TreeCase(tree=np.ones(2))
+    for _ in range(3):  # A depth is a small number, so one could be guessed.
+        yield TreeCase(tree=_random_nest(rng))
+
+
+def _depth(tree: Any, combine: Callable[[list[int]], int] = max) -> int:
+    tree = plain_form(tree)
+    if not isinstance(tree, dict | list):
+        return 0
+    children = tree.values() if isinstance(tree, dict) else tree
+    return 1 + combine([0, *(_depth(child, combine) for child in children)])
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=2,
+    task="""
+        Return how deeply any pytree is nested. A leaf has depth 0. A container is one deeper than its deepest
+        child, and an empty one, such as `[]` or `None`, has depth 1. So `{"a": 1, "b": [2, 3]}` has depth 2.
+        `jax.tree.map` never shows you a container, but this section's functions do, and you may call them.
+        They are also in `jaxbook.chapters.pytrees`.
+    """,
+    hints=[
+        "If you knew the depth of each child, what would the container's depth be?",
+        "Use `is_container` to end the recursion, and the one-level `reduce` to visit the children.",
+        "Start the accumulator at 0, keep the larger of it and `nesting_depth(child)`, and add 1 at the end.",
+    ],
+    values=[
+        Values(
+            _depth_cases,
+            _depth,
+            jit=False,
+            rtol=0,
+            atol=0,
+            think="A leaf has depth 0. Any container, even `None` or a registered class, has 1 more than its "
+            "deepest child.",
+            mistakes=[
+                Mistake(lambda tree: _depth(tree, sum), "You added the children's depths. Take the largest."),
+                Mistake(
+                    lambda tree: max((len(keys) for keys, _ in walk(tree)), default=0),
+                    "This is the depth of the deepest leaf. An empty container has no leaves, but it counts.",
+                ),
+            ],
+        )
+    ],
+    advice={
+        Raised.matching(
+            r"max\(\).* empty"
+        ): "An empty container has no deepest child, and its depth is 1. `max` takes a "
+        "`default=` for when it is given nothing."
+    },
+)

@@ -1,0 +1,88 @@
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import jax
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Raised
+
+from ..shared import Box, Pair, TreeCase, tree_values
+
+
+def _member_cases(rng: np.random.Generator) -> Iterator[Case]:
+    def draw(*shape: int) -> np.ndarray:
+        return rng.integers(0, 20, shape).astype(float)
+
+    batch = {"b": np.array([1.0, 2.0, 3.0]), "w": np.array([4.0, 5.0, 6.0])}
+    yield TreeCase(batch=batch, axes={"b": 0, "w": None}, index=2)
+    yield TreeCase(batch=(draw(3, 3), draw(3, 2, 3), draw(3, 1)), axes=(1, -1, 0), index=1)
+    yield TreeCase(
+        batch={"hidden": [draw(2), Pair(draw(), None)], "output": Box([draw(1, 2), draw(2, 2)])},
+        axes={"hidden": None, "output": 1},
+        index=0,
+    )
+    yield TreeCase(batch=[draw(2), {"b": None, "w": draw(2, 3)}], axes=0, index=1)
+
+
+def _member(pick: Callable[[np.ndarray, Any, int], Any]) -> Callable[..., Any]:
+    def take(batch: Any, axes: Any, index: int) -> Any:
+        if isinstance(axes, dict):
+            return {key: take(batch[key], axes[key], index) for key in axes}
+        if isinstance(axes, tuple):
+            return [take(part, axis, index) for part, axis in zip(batch, axes, strict=True)]
+        return jax.tree.map(lambda leaf: pick(leaf, axes, index), batch)
+
+    return take
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=3,
+    task="""
+        Return the tree that `f` would see as example number `index` in `jax.vmap(f, in_axes=(axes,))(batch)`.
+        `batch` is any pytree of arrays. `axes` is any prefix of it that `vmap` would accept: each entry is an
+        axis, perhaps negative, or `None` for a part that is shared. At least one leaf is mapped.
+        Under `jit`, `index` is traced. `axes` may be a dict, which `static_argnames` refuses, so it is kept
+        static by closing over it: `jax.jit(lambda batch, index: take_member(batch, axes, index))`.
+    """,
+    hints=[
+        "What happens to one leaf, for an axis and for `None`? And which tree must go first in a map?",
+        "Map over `axes`, with `None` as a leaf, and `batch`. Each entry meets a whole part of the batch.",
+        "For `None`, return that part. Otherwise map `jnp.take(leaf, index, axis)` over its leaves.",
+    ],
+    values=[
+        tree_values(
+            _member_cases,
+            _member(lambda leaf, axis, i: leaf if axis is None else np.take(leaf, i, axis)),
+            lambda batch, axes, index: batch,
+            "batch axes index",
+            {
+                "You indexed a shared leaf. Under `None`, every example gets the whole of it.": _member(
+                    lambda leaf, axis, i: np.take(leaf, i, axis or 0)
+                ),
+                "You always indexed axis 0. Each entry of `axes` says which axis to index.": _member(
+                    lambda leaf, axis, i: leaf if axis is None else leaf[i]
+                ),
+                "You treated axis 0 as shared. To Python 0 is false, so ask `axis is None`.": _member(
+                    lambda leaf, axis, i: np.take(leaf, i, axis) if axis else leaf
+                ),
+                "Swapping an axis to the front reorders the others. They must keep their order.": _member(
+                    lambda leaf, axis, i: leaf if axis is None else np.swapaxes(leaf, axis, 0)[i]
+                ),
+            },
+            static=["axes"],
+            rtol=0,
+            atol=0,
+            think="An entry of `axes` applies to every leaf below it. Under an axis, a leaf loses that axis. "
+            "Under `None`, it stays whole.",
+        )
+    ],
+    advice={
+        Raised.matching("pytree structure error"): "The first tree in `jax.tree.map` must be a prefix "
+        "of the other. That is `axes`, once JAX knows that its `None` is a leaf.",
+        Raised.matching(
+            "requires ndarray or scalar|'(Box|list|dict)' object"
+        ): "One entry of `axes` can cover a whole "
+        "container, which then arrives unopened. Map over its leaves too.",
+    },
+)

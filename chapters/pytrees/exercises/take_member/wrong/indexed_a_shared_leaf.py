@@ -1,0 +1,7 @@
+"""WrongShape: indexed a shared leaf"""
+
+import jax
+
+
+def take_member(b, axes, i):
+    return jax.tree.map(lambda x: x[i], b)

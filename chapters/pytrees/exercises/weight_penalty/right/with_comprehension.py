@@ -1,0 +1,8 @@
+import jax
+import jax.numpy as jnp
+
+
+def weight_penalty(t):
+    return sum(
+        jnp.sum(x**2) for p, x in jax.tree.leaves_with_path(t) if p and getattr(p[-1], "key", None) == "w"
+    )

@@ -1,0 +1,8 @@
+"""WrongValues: anywhere in their path"""
+
+import jax
+import jax.numpy as jnp
+
+
+def weight_penalty(t):
+    return sum(jnp.sum(x**2) for p, x in jax.tree.leaves_with_path(t) if jax.tree_util.DictKey("w") in p)

@@ -1,0 +1,12 @@
+"""WrongValues: named tuple's field"""
+
+import jax
+import jax.numpy as jnp
+
+
+def weight_penalty(t):
+    return sum(
+        jnp.sum(x**2)
+        for p, x in jax.tree.leaves_with_path(t)
+        if jax.tree_util.keystr(p[-1:], simple=True) == "w"
+    )

@@ -1,0 +1,96 @@
+import math
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from jaxbook.chapters.random_keys._statistics import ADVICE, RULE, Draw, Experiment, law, require_draws
+from jaxbook.checking import Exercise, Technique, WrongShape, constant_size, floats
+
+
+def _outcome(key: jax.Array, plan: Any) -> Any:
+    z = jax.random.normal(key, (2,))
+    return 10 * z[0] + plan * (1 + z[1])
+
+
+def _comparison_draws(gaps: Any, errors: Any, plans: Any, j: int, n: int) -> list[Draw]:
+    """Paired differences of `_outcome` are normal, so their mean is normal and their spread follows chi."""
+    change = plans[j] - plans[0]
+    unpaired = math.sqrt((200 + plans[j] ** 2 + plans[0] ** 2) / n)
+    one, mean = abs(change), abs(change) / math.sqrt(n)
+    wrong_gaps = [
+        (law("norm", change, unpaired), "Right on average, but too noisy: each plan has keys of its own. "
+         "Give trial i the same key under every plan."),
+        (law("norm", change, one), "This is as noisy as a single trial. Plans share keys, but the n trials "
+         "must each have a different one."),
+        (law("norm", -change, mean), "The sign is reversed. Subtract the outcome of `plans[0]`."),
+    ]  # fmt: skip
+    wrong_errors = [
+        (
+            law("chi", n - 1, scale=one / n),
+            "Slightly too small: `std` divides by n unless you pass `ddof=1`.",
+        ),
+        (
+            law("chi", n - 1, scale=one / math.sqrt(n - 1)),
+            "That is the spread of one difference. Divide by √n.",
+        ),
+    ]
+    return [
+        Draw(f"`gaps[{j}]`", gaps[:, j], law("norm", change, mean), wrong_gaps),
+        Draw(f"`errors[{j}]`", errors[:, j], law("chi", n - 1, scale=mean / math.sqrt(n - 1)), wrong_errors),
+    ]
+
+
+def _judge_plans(answer: Any, rng: np.random.Generator) -> None:
+    shown = "10 * z[0] + plan * (1 + z[1]), where z = jax.random.normal(key, (2,))"
+    definition = (
+        "Subtract within each trial first. `gaps` is the mean of those n differences, and `errors` is their "
+        "standard deviation, with `ddof=1`, divided by √n."
+    )
+    plans, n = np.array([2.0, 5.0, 1.0]), 5
+    trial = Experiment(
+        "compare_plans", lambda key, plans: answer(_outcome, key, plans, n), rng, simulate=shown, n=str(n)
+    )
+    for some in (plans, plans[:1]):
+        trial.require_shapes((some, some), plans=some)
+    sample = trial.run(plans=plans)
+    gaps, errors = sample.results
+    for j in (1, 2):
+        require_draws(sample, _comparison_draws(gaps, errors, plans, j, n), definition)
+    zero = (abs(gaps[:, 0]) < 1e-3) & (abs(errors[:, 0]) < 1e-3)
+    sample.require_all(zero, "found that `plans[0]` differs from itself, expected 0 in both.", definition)
+    sample.require_all(
+        abs(gaps[:, 1] + 3 * gaps[:, 2]) < 1e-3,
+        "did not try every plan on the same keys. If it had, `gaps[1]` would be −3 × `gaps[2]` here.",
+        "Split the key once, into n, and use those keys for all the plans.",
+    )
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=3,
+    task="""
+        `simulate(key, plan)` returns one random float for one key and one number. Try all `plans`, of
+        shape (m,), on the *same* `n` independent keys, where n ≥ 2. Return `(gaps, errors)`, each of shape
+        (m,). `gaps[j]` estimates how much larger the mean outcome is under `plans[j]` than under
+        `plans[0]`. `errors[j]` is the standard error of `gaps[j]`, with `ddof=1` in the standard deviation.
+    """,
+    hints=[
+        "Picture the (n, m) table of outcomes. Along which axis is a key shared, and along which is it not?",
+        "The columns are not independent, so you cannot combine their standard errors. The rows are. Which "
+        "number from each row is `gaps[j]` the mean of?",
+        "Map `simulate` over the plans with the key shared, and that over n keys. Subtract column 0 from "
+        "every column, and take each column's mean, and its `std(ddof=1)` over √n.",
+    ],
+    techniques=[
+        Technique(f"`n` is static. {RULE}", _judge_plans),
+        constant_size(
+            "trials",
+            lambda n: [floats(n)],
+            call=lambda answer, trials: answer(_outcome, jax.random.key(0), jnp.ones(3), len(trials)),
+            think="Map over an array of n keys.",
+        ),
+    ],
+    advice={**ADVICE, WrongShape: "Both results have one entry for each plan, `plans[0]` included."},
+)

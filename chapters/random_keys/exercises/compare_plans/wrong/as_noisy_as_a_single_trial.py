@@ -1,0 +1,11 @@
+"""BrokenRule: as noisy as a single trial"""
+
+import jax
+import jax.numpy as jnp
+
+
+def compare_plans(f, key, plans, n):
+    cell = lambda i, j: f(key, plans[j])
+    y = jax.vmap(lambda i: jax.vmap(lambda j: cell(i, j))(jnp.arange(len(plans))))(jnp.arange(n))
+    d = y - y[:, :1]
+    return d.mean(0), d.std(0, ddof=1) / n**0.5

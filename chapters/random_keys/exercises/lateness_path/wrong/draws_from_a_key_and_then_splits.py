@@ -1,0 +1,13 @@
+"""BrokenRule: draws from a key and then splits"""
+
+import jax
+from jax import random as r
+
+
+def lateness_path(key, shares):
+    def step(carry, share):
+        kept, spent = (r.split(carry[0])[1],) * 2
+        late = share * carry[1] + r.normal(spent)
+        return (kept, late), late
+
+    return jax.lax.scan(step, (key, 0.0), shares)[1]

@@ -1,0 +1,12 @@
+"""BrokenRule: z[0] and z[4]"""
+
+import jax
+from jax import random as r
+
+
+def lateness_path(key, shares):
+    def step(late, inputs):
+        share, k = inputs
+        return (share * late + r.normal(r.fold_in(key, (1000 * share).astype(int))),) * 2
+
+    return jax.lax.scan(step, 0.0, (shares, r.split(key, len(shares))))[1]

@@ -1,0 +1,8 @@
+"""BrokenRule: days     = [0, 1000]"""
+
+import jax
+from jax import random as r
+
+
+def service_delays(key, trains, days):
+    return jax.vmap(lambda t, d: 5 * r.exponential(r.fold_in(key, 1000 * t + d)))(trains, days)

@@ -1,0 +1,11 @@
+"""What several of the chapter's exercises use."""
+
+from typing import Any
+
+import jax
+
+REUSED = "That is what a reused key does: draws from one key are made of the same bits."
+
+
+def with_key(answer: Any, *args: Any) -> Any:
+    return answer(jax.random.key(0), *args)

@@ -1,0 +1,12 @@
+"""BrokenRule: chance of dropping"""
+
+import jax
+from jax import random as r
+
+
+def tree_dropout(key, tree, rate):
+    leaves, structure = jax.tree.flatten(tree)
+    return jax.tree.unflatten(
+        structure,
+        [x * r.bernoulli(r.fold_in(key, i), rate, x.shape) / (1 - rate) for i, x in enumerate(leaves)],
+    )

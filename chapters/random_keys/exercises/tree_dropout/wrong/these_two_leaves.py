@@ -1,0 +1,11 @@
+"""BrokenRule: these two leaves"""
+
+import jax
+from jax import random as r
+
+
+def tree_dropout(key, tree, rate):
+    leaves, structure = jax.tree.flatten(tree)
+    return jax.tree.unflatten(
+        structure, [x * r.bernoulli(key, 1 - rate, x.shape) / (1 - rate) for i, x in enumerate(leaves)]
+    )

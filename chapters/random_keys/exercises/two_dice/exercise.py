@@ -1,0 +1,65 @@
+from typing import Any
+
+import numpy as np
+
+from jaxbook.chapters.random_keys._statistics import ADVICE, RULE, Draw, Experiment, law, require_draws
+from jaxbook.checking import Exercise, Raised, Technique, require
+
+from ..shared import REUSED
+
+
+def _judge_dice(answer: Any, rng: np.random.Generator) -> None:
+    def rolling(n: int) -> Experiment:
+        return Experiment("two_dice", lambda key: answer(key, n), rng, n=str(n))
+
+    for n in (4, 1, 13):
+        rolling(n).require_shapes((np.zeros(n), np.zeros(n)), np.zeros((2, n)))
+    sample = rolling(4).run()
+    dice = sample.results if isinstance(sample.results, tuple | list) else sample.results.swapaxes(0, 1)
+    for die in dice:
+        require(
+            die.dtype.kind in "iu",
+            f"`two_dice` returned rolls of dtype {die.dtype}, expected integers.",
+            sample.example(),
+            advice="`jax.random.randint` draws integers.",
+        )
+    excluded = "The range is off by one: `randint(key, shape, low, high)` includes `low` and excludes `high`."
+    mistakes = [
+        (law("randint", *ends), excluded) for ends in [(1, 6), (0, 6), (0, 7), (1, 8), (0, 5), (2, 7)]
+    ]
+    draws = [
+        Draw(f"roll {i} of the {which} die", die[:, i], law("randint", 1, 7), mistakes)
+        for which, die in zip(("first", "second"), dice, strict=True)
+        for i in range(4)
+    ]
+
+    def related(i: int, j: int) -> str:
+        if j < 4 or i >= 4:
+            return "Each roll needs a draw of its own, with replacement. Give the sampler the shape `(n,)`."
+        if np.array_equal(*dice):
+            return f"{REUSED} Split the key, and roll each die with its own part."
+        return "Neither die may be made from the other's rolls, or from the other's key."
+
+    require_draws(sample, draws, "A fair die shows each of the faces 1 to 6 equally often.", related)
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=1,
+    task="""
+        While you wait on the platform, roll two fair dice `n` times. Return two integer arrays of
+        shape (n,), or one of shape (2, n). The faces are 1 to 6, and all the rolls are independent.
+    """,
+    hints=[
+        "If you roll each die with a call of its own, how many keys do you need?",
+        "`jax.random.randint(key, shape, low, high)` includes `low` and excludes `high`.",
+        "Split the key in two, and call `jax.random.randint(part, (n,), 1, 7)` with each part.",
+    ],
+    techniques=[Technique(f"`n` is static. {RULE}", _judge_dice)],
+    advice={
+        **ADVICE,
+        Raised.matching(
+            "Shapes must be"
+        ): "`n` decides a shape. If you jit the function yourself, make `n` static.",
+    },
+)

@@ -1,0 +1,8 @@
+"""BrokenRule: a reused key"""
+
+from jax import random as r
+
+
+def two_dice(key, n):
+    a, b = r.split(key)
+    return r.randint(key, (n,), 1, 7), r.randint(key, (n,), 1, 7)

@@ -1,0 +1,8 @@
+"""BrokenRule: the other's rolls"""
+
+from jax import random as r
+
+
+def two_dice(key, n):
+    a, b = r.split(key)
+    return r.randint(a, (n,), 1, 7), 7 - r.randint(a, (n,), 1, 7)

@@ -1,0 +1,9 @@
+"""WrongValues: The second may be the higher"""
+
+import jax.numpy as jnp
+
+
+def gross_outflow(edges, w, x):
+    a, b = edges.T
+    flows, zeros = w * (x[a] - x[b]), jnp.zeros(len(x))
+    return zeros.at[a].add(jnp.maximum(flows, 0))

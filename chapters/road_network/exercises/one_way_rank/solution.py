@@ -1,0 +1,17 @@
+"""Whoever did not drive must have jumped, so dead ends need no code of their own. It also puts the total
+back to 1 at every step, so that rounding cannot build up.
+"""
+
+import jax
+import jax.numpy as jnp
+
+
+def one_way_rank(edges, start, damping, steps):
+    tails, heads = edges.T
+    exits = jnp.zeros_like(start).at[tails].add(1)
+
+    def step(_, x):
+        driven = jnp.zeros_like(x).at[heads].add(damping * x[tails] / exits[tails])
+        return driven + (1 - driven.sum()) / len(x)
+
+    return jax.lax.fori_loop(0, steps, step, start)

@@ -1,0 +1,151 @@
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, describe, require
+
+from ..shared import TOY_CONDUCTANCES, TOY_EDGES, dense_laplacian, network
+
+_MOST_PRODUCTS = 60
+
+
+def _system(matrix: np.ndarray, b: Any, tol: float, max_steps: int, think: str = "") -> Case:
+    matrix = matrix.astype(np.float32).astype(float)
+    # A sum of products, since a GPU would round a matrix product more coarsely.
+    multiply = Arg(
+        lambda x: jnp.sum(matrix * x, axis=1), matrix, f"x ↦ A @ x, where A is\n{describe(matrix)}"
+    )
+    return Case(
+        multiply=multiply,
+        b=np.array(b, float),
+        diagonal=np.diag(matrix),
+        tol=tol,
+        max_steps=np.int64(max_steps),
+        think=think,
+    )
+
+
+def _random_system(rng: np.random.Generator, max_steps: int) -> Case:
+    matrix = dense_laplacian(*network(rng, 12, 3), 12) + np.diag(rng.uniform(0.2, 1, 12))
+    return _system(matrix, rng.normal(size=12), 1e-6, max_steps)
+
+
+def _solver_cases(rng: np.random.Generator) -> Iterator[Case]:
+    matrix = dense_laplacian(TOY_EDGES, TOY_CONDUCTANCES, 4) + np.diag([8.0, 0, 0, 1])
+    yield _system(matrix, [1, 2, 0, -1], 1e-6, 2)
+    yield _system(
+        matrix,
+        [0, 0, 0, 100],
+        0.6,
+        20,
+        "Stop as soon as the norm of r is at most `tol` times the norm of `b`. Compare norms with norms, or "
+        "squares with squares, and test r, not z.",
+    )
+    yield _system(
+        matrix, [0, 0, 0, 0], 1e-3, 20, "x = 0 solves this already, and a step would divide 0 by 0."
+    )
+    yield _random_system(rng, 4)
+
+
+def _preconditioned_cg(
+    matrix: np.ndarray, b: np.ndarray, diagonal: np.ndarray, tol: float, max_steps: int, *, memory: int = 1
+) -> tuple[np.ndarray, int]:
+    x, r, direction, steps = np.zeros(len(b)), b, b / diagonal, 0
+    while steps < max_steps and np.linalg.norm(r) > tol * np.linalg.norm(b):
+        size = r @ (r / diagonal)
+        x = x + size / (direction @ matrix @ direction) * direction
+        r = b - matrix @ x
+        direction = r / diagonal + memory * (r @ (r / diagonal)) / size * direction
+        steps += 1
+    return x, steps
+
+
+def _solve_in_python(answer: Any, multiply: Callable[[Any], Any], *rest: Any) -> Any:
+    """Run the answer's loop in Python, since a compiled loop that never ends cannot be stopped."""
+    products = 0
+
+    def counted(x: Any) -> Any:
+        nonlocal products
+        products += 1
+        require(
+            products <= _MOST_PRODUCTS,
+            f"`preconditioned_cg` was stopped after {_MOST_PRODUCTS} calls of `multiply`.",
+            advice="Go on only while *both* tests say so, and add 1 to the count at every step.",
+        )
+        return multiply(x)
+
+    with jax.disable_jit():
+        return answer(counted, *rest)
+
+
+_SOLVER_THINK = "Return `(x, steps)`. Check each line against the statement, and which of r and z it uses."
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=3,
+    task="""
+        Write a solver for A x = `b` that knows when to stop. `multiply(x)` is A times a vector, and
+        `diagonal` is A's diagonal, which is positive. Dividing by it evens out short and long roads, and is
+        called *preconditioning*. Throughout, z means `r / diagonal`. Start from x = 0, r = `b` and p = z.
+        One step of conjugate gradients is then:
+
+        1. With α = (r · z) / (p · Ap), add αp to x, and take αAp from r.
+        2. With β = the new r · z over the old r · z, replace p by the new z plus βp.
+
+        Take steps until the norm of r is at most `tol` times the norm of `b`, which may be true at the start,
+        or until you have taken `max_steps`. Return x and the number of steps taken. `tol` and `max_steps` are
+        traced. Give your function to `check` before you call it: `check` can stop an endless loop.
+    """,
+    hints=[
+        "The number of steps depends on the values. Which loop allows that, and what must it carry?",
+        "Carry `(x, r, p, steps)` through `jax.lax.while_loop`. Work out the old r · z before you change r.",
+        "Go on while `(jnp.linalg.norm(r) > tol * jnp.linalg.norm(b)) & (steps < max_steps)`. With `>`, and "
+        "not `>=`, a `b` of zeros takes no step.",
+    ],
+    values=[
+        Values(
+            _solver_cases,
+            _preconditioned_cg,
+            call=_solve_in_python,
+            rule=f"With `max_steps` up to 20, it calls `multiply` at most {_MOST_PRODUCTS} times.",
+            jit=False,
+            rtol=1e-3,
+            atol=1e-4,
+            think=_SOLVER_THINK,
+            mistakes=[
+                Mistake(
+                    partial(_preconditioned_cg, memory=0),
+                    "This is steepest descent. Each new p must keep β times the old one.",
+                ),
+                Mistake(
+                    lambda matrix, b, diagonal, *rest: _preconditioned_cg(matrix, b, diagonal**0, *rest),
+                    "This is plain conjugate gradients: you have not divided by `diagonal`.",
+                ),
+                Mistake(
+                    lambda matrix, b, diagonal, tol, most: _preconditioned_cg(
+                        matrix, b, diagonal, tol, most + 1
+                    ),
+                    "You took one step more than `max_steps`.",
+                ),
+            ],
+        ),
+        Values(
+            lambda rng: [_random_system(rng, 3)],
+            _preconditioned_cg,
+            rtol=1e-3,
+            atol=1e-4,
+            think=_SOLVER_THINK,
+        ),
+    ],
+    advice={
+        Raised.matching(
+            "TracerBoolConversionError"
+        ): "The residual is traced. A `while` must become `jax.lax.while_loop`, "
+        "and `and` must become `&`, with brackets round each side."
+    },
+)

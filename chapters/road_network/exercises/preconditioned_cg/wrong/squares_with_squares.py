@@ -1,0 +1,15 @@
+"""WrongValues: squares with squares"""
+
+import jax
+
+
+def preconditioned_cg(multiply, b, d, tol, most):
+    going = lambda x, r, p, k: (r @ r > tol * (b @ b)) & (k < most)
+
+    def step(x, r, p, k):
+        alpha = (r @ (r / d)) / (p @ multiply(p))
+        new = r - alpha * multiply(p)
+        return x + alpha * p, new, new / d + (new @ (new / d)) / (r @ (r / d)) * p, k + 1
+
+    state = jax.lax.while_loop(lambda s: going(*s), lambda s: step(*s), (0 * b, b, b / d, 0))
+    return state[0], state[3]

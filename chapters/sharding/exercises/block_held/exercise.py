@@ -1,0 +1,74 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Values
+
+
+def _held_cases(rng: np.random.Generator) -> Iterator[Case]:
+    small, grid = np.arange(8.0).reshape(4, 2), {"x": 2, "y": 3}
+    yield Case(array=small, spec=("x", None), sizes={"x": 2}, position={"x": 1})
+    yield Case(
+        array=rng.normal(size=(6, 6)),
+        spec=("y", "x"),
+        sizes=grid,
+        position={"x": 1, "y": 0},
+        think="Go by the names in `spec`. The mesh's first axis need not cut the array's first axis.",
+    )
+    yield Case(
+        array=rng.normal(size=(2, 6, 3)), spec=(None, "y", None), sizes=grid, position={"x": 1, "y": 2}
+    )
+    yield Case(
+        array=rng.normal(size=(4, 3)),
+        spec=("x",),
+        sizes=grid,
+        position={"x": 0, "y": 1},
+        think="This spec is shorter than the shape. The axes that it leaves out stay whole.",
+    )
+
+
+def _held(array: np.ndarray, spec: Any, sizes: Any, position: Any) -> np.ndarray:
+    for axis, name in enumerate(spec):
+        if name is not None:
+            array = np.split(array, sizes[name], axis)[position[name]]
+    return array
+
+
+def _dealt(array: np.ndarray, spec: Any, sizes: Any, position: Any) -> np.ndarray:
+    return array[tuple(slice(position[name], None, sizes[name]) if name else slice(None) for name in spec)]
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=1,
+    task="""
+        Do the work of a `NamedSharding` yourself, with no devices. `sizes` gives the length of each axis
+        of a mesh, such as `{"x": 2, "y": 3}`, and `position` gives one device's place in it, such as
+        `{"x": 1, "y": 0}`. `spec` is a tuple that means what a `PartitionSpec` means: each entry is the
+        name of a mesh axis or `None`, and it may be shorter than the array's shape. Return the block of
+        `array` that this device holds. Every cut comes out even.
+    """,
+    hints=[
+        "Entry i of `spec` is about axis i of the array. Into how many pieces does it cut that axis?",
+        "An entry `name` makes `sizes[name]` equal pieces, of which the device keeps number "
+        "`position[name]`. `None` keeps the whole axis.",
+        "Loop over `enumerate(spec)`. For each name, replace the array by one of the pieces from "
+        "`jnp.split(array, sizes[name], axis)`.",
+    ],
+    values=[
+        Values(
+            _held_cases,
+            _held,
+            static=["spec", "sizes", "position"],
+            think="Each name in `spec` cuts its axis into `sizes[name]` runs. Keep run `position[name]`.",
+            mistakes=[
+                Mistake(_dealt, "You dealt the rows out in turn, like cards. A block is one unbroken run."),
+                Mistake(
+                    lambda array, spec, sizes, position: _held(array, spec, sizes, dict.fromkeys(sizes, 0)),
+                    "That is the first device's block. `position` says which one to keep.",
+                ),
+            ],
+        )
+    ],
+)

@@ -1,0 +1,5 @@
+"""WrongValues: starts again"""
+
+
+def cumsum_block(b):
+    return b.cumsum()

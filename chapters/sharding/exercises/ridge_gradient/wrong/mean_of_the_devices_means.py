@@ -1,0 +1,12 @@
+"""WrongValues: mean of the devices' means"""
+
+import jax
+import jax.numpy as jnp
+
+
+def ridge_gradient(w, xs, ys, weights):
+    def loss(w):
+        errors, total, penalty = jnp.sum(weights * (xs @ w - ys) ** 2), weights.sum(), w @ w / 2
+        return jax.lax.pmean(errors / total, "batch") + penalty
+
+    return jax.grad(loss)(w)

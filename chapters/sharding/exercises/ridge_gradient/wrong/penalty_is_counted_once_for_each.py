@@ -1,0 +1,12 @@
+"""WrongValues: penalty is counted once for each"""
+
+import jax
+import jax.numpy as jnp
+
+
+def ridge_gradient(w, xs, ys, weights):
+    def loss(w):
+        errors, total, penalty = jnp.sum(weights * (xs @ w - ys) ** 2), weights.sum(), w @ w / 2
+        return errors / jax.lax.psum(total, "batch") + penalty
+
+    return jax.grad(loss)(w)

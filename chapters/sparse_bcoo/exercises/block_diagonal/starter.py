@@ -1,0 +1,5 @@
+from jax.experimental.sparse import BCOO
+
+
+def block_diagonal(batch):
+    ...

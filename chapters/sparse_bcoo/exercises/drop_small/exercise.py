@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+
+import numpy as np
+import scipy.sparse
+
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats
+
+from ..shared import UNCHANGED, Stored, call_on_a_copy, random_matrix, stays_sparse, stored_matrix
+
+
+def _keep(matrix: Stored, kept: np.ndarray) -> scipy.sparse.coo_array:
+    return scipy.sparse.coo_array(np.where(kept, matrix.dense(), 0))
+
+
+def _drop_cases(rng: np.random.Generator) -> Iterator[Case]:
+    indices = [[0, 1], [0, 2], [1, 0], [1, 2]]
+    yield Case(matrix=stored_matrix([1, 4, 3, 0.5], indices, (2, 3)), threshold=2.0)
+    yield Case(matrix=stored_matrix([-5, 2, -1, 3], indices, (2, 3)), threshold=2.0)
+    yield Case(matrix=stored_matrix([1, 4, 3, 0.5], indices, (2, 3)), threshold=9.0)
+    yield Case(matrix=random_matrix(rng, (6, 4), 12, repeats=False, low=-2), threshold=1.0)
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=1,
+    task="""
+        Return a BCOO like `matrix`, but with 0 wherever its absolute value is below `threshold`. No
+        position is stored twice. The starter would be right if it were not for `jit`: repair it.
+    """,
+    hints=[
+        "What is the `nse` of the starter's result? Can JAX know it from shapes alone?",
+        "Keep every slot. What can you put in a slot so that it adds nothing to the matrix?",
+        "Use `jnp.where(keep, matrix.data, 0)`, and leave the indices as they are.",
+    ],
+    values=[
+        Values(
+            _drop_cases,
+            lambda matrix, threshold: _keep(matrix, abs(matrix.dense()) >= threshold),
+            call=call_on_a_copy,
+            rule=UNCHANGED,
+            think="An entry stays, unchanged, if its absolute value is at least the threshold.",
+            mistakes=[
+                Mistake(
+                    lambda matrix, threshold: _keep(matrix, matrix.dense() >= threshold),
+                    "You dropped a large negative entry. Compare absolute values.",
+                ),
+                Mistake(
+                    lambda matrix, threshold: _keep(matrix, abs(matrix.dense()) > threshold),
+                    "An entry that equals the threshold is not below it, and should stay.",
+                ),
+            ],
+        )
+    ],
+    techniques=[stays_sparse("Change `matrix.data`, not the dense matrix.", floats)],
+)

@@ -1,0 +1,75 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, ints, no_large_intermediate
+
+
+def _entry_rows(indptr: np.ndarray, nse: int) -> np.ndarray:
+    rows = np.full(nse, len(indptr) - 1)
+    for row in range(len(indptr) - 1):
+        rows[indptr[row] : indptr[row + 1]] = row
+    return rows
+
+
+def _pointer_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(indptr=np.array([0, 2, 3, 4]), nse=4)
+    yield Case(
+        indptr=np.array([0, 0, 0, 4]),
+        nse=4,
+        think="Rows 0 and 1 are empty, so three pointers are equal. Does each of them count?",
+    )
+    yield Case(
+        indptr=np.array([0, 1, 2, 2]),
+        nse=4,
+        think="The rows end at entry 2, so the last two entries are padding. Their row is m.",
+    )
+    indptr = np.append(0, rng.integers(0, 4, 9).cumsum())
+    yield Case(indptr=indptr, nse=int(indptr[-1]) + 1)
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=2,
+    task="""
+        Undo BCSR's compression. Given the m + 1 row pointers `indptr` and the number of stored entries
+        `nse`, return the row of each entry, with shape (nse,). So `[0, 2, 3, 4]` and 4 give
+        `[0, 0, 1, 2]`. Rows may be empty. Entries from `indptr[-1]` onwards are padding: give them row m.
+    """,
+    hints=[
+        "Entry k is in row 2. How many rows have ended at or before k?",
+        "The row number goes up by one at each of `indptr[1:]`, and by two where two of them are equal.",
+        "Scatter-add a 1 at each of `indptr[1:]` into `nse` zeros, and take `jnp.cumsum`.",
+    ],
+    values=[
+        Values(
+            _pointer_cases,
+            _entry_rows,
+            static=["nse"],
+            rtol=0,
+            atol=0,
+            think="Row i owns the entries from `indptr[i]` up to, but not including, `indptr[i + 1]`.",
+            mistakes=[
+                Mistake(
+                    lambda indptr, nse: _entry_rows(indptr, nse) + 1,
+                    "Every row is one too high. The first pointer, 0, does not mark the end of a row.",
+                )
+            ],
+        )
+    ],
+    techniques=[
+        constant_size(
+            "rows",
+            lambda m: [ints(m + 1)],
+            call=lambda answer, indptr: answer(indptr, 50),
+            think="Handle all the pointers in one operation.",
+        ),
+        no_large_intermediate(
+            "a table of rows against entries (4 million cells or more, for 3,000 rows and 10,000 entries)",
+            lambda: [ints(3001)],
+            elements=4_000_000,
+            call=lambda answer, indptr: answer(indptr, 10_000),
+            think="That can be larger than the dense matrix. Mark where each row ends, and count the marks.",
+        ),
+    ],
+)

@@ -1,0 +1,71 @@
+from collections.abc import Iterator
+
+import numpy as np
+import scipy.sparse
+
+from jaxbook.checking import Case, Exercise, Mistake, Values
+
+from ..shared import SPARSE_SUMS, UNCHANGED, call_on_a_copy, stays_sparse, stored_matrix
+
+
+def _normalised(dense: np.ndarray) -> scipy.sparse.coo_array:
+    return scipy.sparse.coo_array(np.array([row / row.sum() if row.any() else row for row in dense]))
+
+
+def _normalise_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(matrix=stored_matrix([1, 3, 2, 6], [[0, 0], [0, 1], [1, 1], [1, 2]], (2, 3)))
+    yield Case(
+        matrix=stored_matrix([1, 2, 4, 1], [[0, 2], [0, 0], [0, 2], [0, 1]], (2, 3)),
+        think="Position [0, 2] is stored twice, and row 1 is empty. An empty row must stay 0, not 0 / 0.",
+    )
+    scales = [[2, 1], [0, 0], [3, 1], [2, 0], [0, 1], [3, 0]]
+    yield Case(matrix=stored_matrix([3e-9, 2e6, 0.25, 1e-9, 6e6, 0.25], scales, (5, 2)))
+    yield Case(
+        matrix=stored_matrix(rng.uniform(0.5, 2, 5), [[5, 0], [1, 2], [6, 1], [5, 2], [6, 0]], (7, 3)),
+        think="This matrix has 7 rows and only 5 stored entries. You need one sum for each row, so their "
+        "number is `matrix.shape[0]`, whatever `nse` is.",
+    )
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=2,
+    task="""
+        If each row of the scanner summed to 1, a reading would be the *average* pixel on its ray. Given
+        a BCOO of shape (m, n), divide each row by its sum, and return a BCOO. Empty rows stay empty. The
+        stored entries are positive, and may be of any size, unsorted or repeated. None is padding.
+    """,
+    hints=[
+        "Which of `data` and `indices` has to change? What must each stored entry be divided by?",
+        "The row sums are `matrix @ jnp.ones(n)`, or a scatter-add of `data`. Both add up duplicates.",
+        "Gather each entry's own sum with `sums[matrix.indices[:, 0]]`, divide `data` by that, and build a "
+        "BCOO with the same indices.",
+    ],
+    values=[
+        Values(
+            _normalise_cases,
+            lambda matrix: _normalised(matrix.dense()),
+            call=call_on_a_copy,
+            rule=UNCHANGED,
+            think="Divide each entry by the sum of its own row, however small that is. An empty row has no "
+            "entries to divide, so you need no guard against 0.",
+            mistakes=[
+                Mistake(
+                    lambda matrix: _normalised(matrix.dense().T).T,
+                    "Your columns sum to 1. The row of each entry is `matrix.indices[:, 0]`.",
+                ),
+                Mistake(
+                    lambda matrix: scipy.sparse.coo_array(matrix.dense() / matrix.dense().sum()),
+                    "You divided by the sum of the whole matrix. Each row has its own.",
+                ),
+            ],
+        )
+    ],
+    techniques=[
+        stays_sparse(
+            "You need one sum for each row, and one division for each stored entry. Avoid `todense` on the "
+            "matrix, and products of two sparse matrices."
+        )
+    ],
+    advice=SPARSE_SUMS,
+)

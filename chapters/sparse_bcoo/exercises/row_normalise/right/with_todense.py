@@ -1,0 +1,2 @@
+def row_normalise(a):
+    return a / a.sum(1).todense()[:, None]

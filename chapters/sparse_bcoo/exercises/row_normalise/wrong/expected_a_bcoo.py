@@ -1,0 +1,5 @@
+"""WrongType: actual has shape"""
+
+
+def row_normalise(a):
+    return a.todense() / a.todense().sum(1, keepdims=True)

@@ -1,0 +1,5 @@
+"""WrongValues: sum of the whole matrix"""
+
+
+def row_normalise(a):
+    return a / a.sum()

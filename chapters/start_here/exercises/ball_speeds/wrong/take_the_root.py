@@ -1,0 +1,5 @@
+"""WrongValues: Take the root"""
+
+
+def ball_speeds(v):
+    return (v**2).sum(1)

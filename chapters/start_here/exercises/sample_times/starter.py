@@ -1,0 +1,7 @@
+import jax
+import jax.numpy as jnp
+
+
+@jax.jit
+def sample_times(duration, count):
+    return jnp.linspace(0, duration, count)

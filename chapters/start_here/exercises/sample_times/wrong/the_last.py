@@ -1,0 +1,6 @@
+"""WrongValues: the last is"""
+
+import jax
+import jax.numpy as jnp
+
+sample_times = jax.jit(lambda d, c: jnp.arange(c) * d / c, static_argnums=1)

@@ -1,0 +1,5 @@
+"""WrongValues: transpose of the other"""
+
+
+def matmul_shares(w, x, y):
+    return w @ y, x @ w

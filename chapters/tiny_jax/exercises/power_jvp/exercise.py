@@ -1,0 +1,60 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Values
+
+from ..shared import NEARLY, in_numpy
+
+
+def _power_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(x=np.array([2.0]), y=np.array([3.0]), dx=np.array([1.0]), dy=np.array([0.0]))
+    yield Case(x=np.array([2.0]), y=np.array([3.0]), dx=np.array([0.0]), dy=np.array([1.0]))
+    # Both parts of the tangent are positive, so no digits are lost when they are added.
+    x, y, dx, dy = rng.uniform(1.5, 4, (4, 6))
+    yield Case(x=x, y=y, dx=dx, dy=dy)
+    yield Case(x=np.array([1e-20, 0.5]), y=np.array([0.5, -2.0]), dx=np.ones(2), dy=np.array([-1.0, 1.0]))
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=1,
+    task="""
+        Write the forward rule for `x ** y`, where the exponent may change too. `x` and `y` change at the
+        rates `dx` and `dy`. All four are NumPy arrays of one shape, and `x` is positive. Return the pair
+        `(value, tangent)`: `x ** y`, and the rate at which it changes. Work in NumPy, since neither JAX's
+        float32 nor a finite difference is accurate enough to pass.
+    """,
+    hints=[
+        "What is the tangent if only `x` changes? And if only `y` does?",
+        "For the second, write xʸ as exp(y log x). When both change, the two parts add.",
+        "The slope in x is `y * x ** (y - 1)`, and in y it is `x**y * np.log(x)`. Multiply each by its rate.",
+    ],
+    values=[
+        Values(
+            _power_cases,
+            lambda x, y, dx, dy: (x**y, dx * y * x ** (y - 1) + dy * x**y * np.log(x)),
+            call=lambda answer, *arrays: answer(*in_numpy(*arrays)),
+            jit=False,
+            rtol=1e-12,
+            atol=0,
+            think="The tangent is `dx` times the slope in x, plus `dy` times the slope in y. If only the "
+            "last digits are wrong, look for a `jnp` or a finite difference.",
+            mistakes=[
+                Mistake(
+                    lambda x, y, dx, dy: (x**y, dx * y * x ** (y - 1)),
+                    "That is the rule for a fixed exponent. Add the part that comes from `dy`.",
+                ),
+                Mistake(
+                    lambda x, y, dx, dy: (x**y, y * x ** (y - 1) + x**y * np.log(x)),
+                    "You added the two slopes. Multiply each by its own tangent first.",
+                ),
+                Mistake(
+                    lambda x, y, dx, dy: (x**y, dx * y * x ** (y - 1) + dy * x**y * np.log(y)),
+                    "The slope in y has the logarithm of the base, x, and not of y.",
+                ),
+            ],
+        )
+    ],
+    advice=NEARLY,
+)

@@ -1,0 +1,60 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, no_loop
+
+from ..shared import distances
+
+
+def _distance_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(xs=np.array([[0.0, 0.0], [3.0, 0.0]]), ys=np.array([[0.0, 4.0], [3.0, 4.0], [6.0, 8.0]]))
+    yield Case(xs=rng.uniform(-1, 1, (1, 1)), ys=rng.uniform(-1, 1, (2, 1)))
+    yield Case(xs=rng.uniform(-1, 1, (3, 3)), ys=rng.uniform(-1, 1, (3, 3)))
+    # Tight clusters, since at exactly equal points the rounding errors often cancel.
+    points = rng.uniform(-1, 1, (6, 7)).repeat(8, axis=0) + rng.uniform(-1e-5, 1e-5, (48, 7))
+    yield Case(
+        xs=points,
+        ys=points,
+        think="Here each point meets itself, and others very near it. If you expanded the square, rounding "
+        "can make it slightly negative there, and the root of a negative number is NaN. Subtract first, or "
+        "clamp at 0.",
+    )
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=2,
+    task="""
+        `xs` holds n points and `ys` holds m, with shapes (n, d) and (m, d). Return the (n, m) table
+        whose entry [i, j] is the Euclidean distance from `xs[i]` to `ys[j]`. Equal points may occur.
+    """,
+    hints=[
+        "Start with the distance between two points. How many loops would you put around it?",
+        "Each loop becomes one `vmap`, which maps one argument and shares the other.",
+        "One row of the table is `row = jax.vmap(distance, in_axes=(None, 0))`. Now map `row` over `xs`.",
+    ],
+    values=[
+        Values(
+            _distance_cases,
+            distances,
+            atol=5e-3,  # Admits |x|² + |y|² − 2x·y, which loses half its digits at equal points.
+            think="Entry [i, j] is the square root of the sum of `(xs[i] - ys[j]) ** 2`.",
+            mistakes=[
+                Mistake(
+                    lambda xs, ys: distances(ys, xs),
+                    "Your table is transposed. The outer `vmap` makes axis 0, so it must go over `xs`.",
+                ),
+                Mistake(lambda xs, ys: distances(xs, ys) ** 2, "These are the squares of the distances."),
+            ],
+        )
+    ],
+    techniques=[
+        no_loop(
+            "points of `xs`", lambda n: [floats(n, 3), floats(5, 3)], think="Use a `vmap` for each loop."
+        ),
+        no_loop(
+            "points of `ys`", lambda m: [floats(5, 3), floats(m, 3)], think="Use a `vmap` for each loop."
+        ),
+    ],
+)

@@ -1,0 +1,54 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, no_loop
+
+
+def _rescale(values: np.ndarray) -> np.ndarray:
+    return (values - values.min()) / (values.max() - values.min())
+
+
+def _rescale_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield Case(signals=np.array([[0.0, 1.0, 4.0], [10.0, 30.0, 20.0]]))
+    yield Case(
+        signals=np.array([[1.0, 2.0, 5.0], [-3.0, 1.0, 0.0], [8.0, 6.0, 7.0]]),
+        think="This batch is square, so broadcasting along the wrong axis raises no error.",
+    )
+    yield Case(signals=rng.normal(size=(1, 6)))
+    yield Case(signals=rng.normal(size=(7, 20)))
+
+
+EXERCISE = Exercise.from_folder(
+    __file__,
+    level=1,
+    task="""
+        `signals` has shape (b, n). Shift and stretch each signal so that its own smallest value
+        becomes 0 and its own largest becomes 1, and return shape (b, n). No signal is constant.
+        Write the function for one signal first.
+    """,
+    hints=[
+        "If you had only one signal, of shape (n,), what would you write?",
+        "For one signal it is `(signal - signal.min()) / (signal.max() - signal.min())`.",
+        "Put that in a function `rescale(signal)`, and return `jax.vmap(rescale)(signals)`.",
+    ],
+    values=[
+        Values(
+            _rescale_cases,
+            lambda signals: np.array([_rescale(signal) for signal in signals]),
+            think="Each row becomes (row − its smallest) / (its largest − its smallest).",
+            mistakes=[
+                Mistake(
+                    _rescale,
+                    "You used the smallest and largest value of the whole batch. Each signal needs its "
+                    "own. Inside the function that you map, use its argument, and not `signals`.",
+                ),
+                Mistake(
+                    lambda signals: np.array([_rescale(column) for column in signals.T]).T,
+                    "You rescaled each column. The signals are the rows.",
+                ),
+            ],
+        )
+    ],
+    techniques=[no_loop("signals", lambda b: [floats(b, 6)], think="Let `vmap` do the looping.")],
+)

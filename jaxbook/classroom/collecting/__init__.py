@@ -1,0 +1,1 @@
+"""The second stage: open a download, and tell which files are whose."""

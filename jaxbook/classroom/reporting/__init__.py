@@ -1,0 +1,1 @@
+"""The last stage: turn stored marks and overrides into grades, pages and a filled-in roster."""

@@ -1,0 +1,117 @@
+"""Every exercise in the book, against all the answers in its folder.
+
+A wrong answer's docstring names the kind of failure that it must get, and then, one on each line, some
+text that must be in that failure's fields.
+"""
+
+import ast
+
+import jax
+import nbformat
+import numpy as np
+import pytest
+
+from jaxbook import check, exercises
+from jaxbook.checking import AnswerFile, runner, wording
+from jaxbook.contents import CHAPTERS, find_chapter
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_compilation")]
+
+
+@pytest.fixture(autouse=True)
+def keep_traces(monkeypatch):
+    """`check` empties JAX's caches in case a helper was redefined. Here every answer is new code."""
+    monkeypatch.setattr(runner, "clear_caches", lambda: None)
+
+
+def folder_of(exercise):
+    return find_chapter(exercise.chapter).folder / "exercises" / exercise.name
+
+
+def case(exercise, *more, label=""):
+    """A chapter's tests go to one worker, since they compile many of the same programs."""
+    name = f"{exercise.chapter}-{exercise.name}{label}"
+    return pytest.param(exercise, *more, id=name, marks=pytest.mark.xdist_group(exercise.chapter))
+
+
+def each_answer(folder):
+    paths = [(each, path) for each in exercises() for path in sorted(folder_of(each).glob(f"{folder}/*.py"))]
+    cases = [case(each, path.read_text(encoding="utf-8"), label=f"-{path.stem}") for each, path in paths]
+    return pytest.mark.parametrize(("exercise", "code"), cases)
+
+
+each_exercise = pytest.mark.parametrize("exercise", list(map(case, exercises())))
+
+
+def assert_passes(exercise, code, seed=0):
+    result = check(exercise.name, exercise.define(code), seed=seed)
+    assert result.passed, result.message
+
+
+def fields_of(failure):
+    def line(name, value):
+        if isinstance(value, BaseException):
+            return f"{name} = {type(value).__name__}: {value}"
+        shape = f", and {name} has shape {value.shape}" if isinstance(value, np.ndarray | jax.Array) else ""
+        return f"{name} = {value}{shape}"
+
+    return "\n".join(line(name, value) for name, value in vars(failure).items())
+
+
+@pytest.mark.once
+@each_exercise
+def test_solution_passes_on_a_private_seed(exercise):
+    assert_passes(exercise, exercise.solution.code, seed=2**63 + 1)
+
+
+@pytest.mark.once
+@each_exercise
+def test_solution_passes_in_float64(exercise):
+    with jax.enable_x64():
+        assert_passes(exercise, exercise.solution.code)
+
+
+@each_exercise
+def test_second_solution_passes(exercise):
+    assert_passes(exercise, exercise.solution.other_way)
+
+
+@pytest.mark.once
+@each_answer("right")
+def test_right_answer_passes(exercise, code):
+    assert_passes(exercise, code)
+
+
+@each_answer("wrong")
+def test_wrong_answer_fails_for_its_own_reason_however_that_is_worded(exercise, code, monkeypatch):
+    kind, _, phrases = (ast.get_docstring(ast.parse(code)) or "").partition(": ")
+    with monkeypatch.context() as patch:
+        patch.setattr(wording, "_paragraphs", lambda failure: ["Something else."])
+        result = check(exercise.name, exercise.define(code))
+    assert result.status == "failed"
+    fields = fields_of(result.failure)
+    assert type(result.failure).__name__ == kind, fields
+    assert all(phrase in fields for phrase in phrases.splitlines()), fields
+    assert wording.word(result.failure).endswith(result.failure.advice)
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    "chapter",
+    [pytest.param(each, id=each.name, marks=pytest.mark.xdist_group(each.name)) for each in CHAPTERS],
+)
+def test_each_chapter_goes_from_not_started_to_passed(tmp_path, chapter):
+    path = tmp_path / chapter.filename
+    notebook = nbformat.reads(chapter.read(), as_version=4)
+
+    def statuses():
+        nbformat.write(notebook, path)
+        answers = AnswerFile(path)
+        return {exercise.name: answers.check(exercise).status for exercise in answers.exercises}
+
+    declared = {exercise.name: exercise for exercise in exercises(chapter.name)}
+    assert statuses() == dict.fromkeys(declared, "not started")
+    for cell in notebook.cells:
+        if exercise := declared.get(cell.metadata.get("starter")):
+            cell.source = cell.source.replace(exercise.starter, exercise.solution.code)
+    assert statuses() == dict.fromkeys(declared, "passed")
