@@ -3,6 +3,7 @@
     python book.py lab            open the book in JupyterLab
     python book.py test [--full]  run the tests and the notebooks; other options go to pytest
     python book.py site [DIR]     build the book and its manual as a web site, in site/ by default
+    python book.py refresh [NAME] make notebooks from their lessons, and update the manual's tables
     python book.py COMMAND ...    any jaxbook command: init, run, check, info
     python book.py exec PROGRAM   a program from the development environment, such as ruff
 
@@ -19,6 +20,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 UV = "uv==0.13.15"
+TOOLS = {"site": "build_site.py", "refresh": "refresh.py"}
 
 
 def run_or_exit(command: "list[str]", failure: str) -> None:
@@ -58,13 +60,13 @@ def main(args: "list[str]") -> int:
     if name in ("-h", "--help") or (name == "exec" and not rest):
         print(__doc__)
         return 0
-    programs = prepare(develop=name in ("test", "site", "exec"), cuda=cuda)
+    programs = prepare(develop=name in ("test", "exec", *TOOLS), cuda=cuda)
     os.environ["PATH"] = f"{programs}{os.pathsep}{os.environ.get('PATH', '')}"
     if name == "test":
         os.chdir(ROOT)
         command = ["python", "-m", "pytest", "--numprocesses=logical", "--maxprocesses=4", *rest]
-    elif name == "site":
-        command = ["python", str(ROOT / "tools" / "build_site.py"), *rest]
+    elif name in TOOLS:
+        command = ["python", str(ROOT / "tools" / TOOLS[name]), *rest]
     else:
         command = rest if name == "exec" else ["python", "-m", "jaxbook", name, *rest]
     program = shutil.which(command[0]) or sys.exit(f"There is no program {command[0]!r}.")

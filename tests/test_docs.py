@@ -2,12 +2,11 @@
 
 import doctest
 import re
-import runpy
 from pathlib import Path
 
 import pytest
 
-from jaxbook.contents import CHAPTERS
+from tools.tables import up_to_date
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md"))]}
@@ -35,12 +34,6 @@ def test_links_lead_somewhere():
             assert (path.parent / target).exists(), f"{name} links to {target}"
 
 
-def test_the_readme_lists_every_chapter():
-    for chapter in CHAPTERS:
-        assert f"[{chapter.title}](notebooks/{chapter.filename}) | {chapter.summary} |" in read("README.md")
-
-
-def test_the_table_of_kinds_is_current():
-    with_table = runpy.run_path(str(ROOT / "tools" / "list_kinds.py"))["with_table"]
-    assert "| key-reuse |" in read("diagnose.md")
-    assert with_table(read("diagnose.md")) == read("diagnose.md"), "Run tools/list_kinds.py."
+@pytest.mark.parametrize("name", [name for name in PAGES if "<!-- /" in read(name)])
+def test_lists_and_counts_are_current(name):
+    assert up_to_date(read(name)) == read(name), "Run `python book.py refresh`."

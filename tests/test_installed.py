@@ -33,7 +33,7 @@ def home(tmp_path_factory):
     succeed(uv, "export", "--frozen", "--no-dev", "--no-emit-project", "-o", home / "locked.txt", cwd=ROOT)
     succeed(uv, "venv", "--python", sys.executable, "env", cwd=home)
     for what in (["-r", "locked.txt"], home.glob("*.whl")):
-        succeed(uv, "pip", "install", "--python", "env", "--compile-bytecode", *what, cwd=home)
+        succeed(uv, "pip", "install", "--python", "env", "--no-compile-bytecode", *what, cwd=home)
     return home
 
 
@@ -53,7 +53,9 @@ def jaxbook(home, monkeypatch):
 
 def test_the_wheel_adds_only_one_package(home):
     (wheel,) = home.glob("*.whl")
-    tops = {name.partition("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
+    names = zipfile.ZipFile(wheel).namelist()
+    tops = {name.partition("/")[0] for name in names}
+    assert not [name for name in names if "/wrong/" in name or "/right/" in name]
     assert {top for top in tops if not top.endswith(".dist-info")} == {"jaxbook"}
 
 

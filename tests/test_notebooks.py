@@ -4,16 +4,15 @@ import ast
 import contextlib
 import io
 import re
-import runpy
 from pathlib import Path
 
 import nbformat
 import pytest
 
-from jaxbook import exercises
-from jaxbook.checking.loader.names import names_in
 from jaxbook.checking.snippets import complete, fresh_namespace
-from jaxbook.contents import CHAPTERS, find_chapter
+from jaxbook.contents import CHAPTERS, exercise_chapters, find_chapter
+from jaxbook.source import names_in
+from tools.lessons import read_lesson
 
 ROOT = Path(__file__).parents[1]
 PATHS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -21,7 +20,6 @@ PATHS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 only_chapters = pytest.mark.parametrize(
     "path", [ROOT / "notebooks" / chapter.filename for chapter in CHAPTERS], ids=lambda path: path.stem
 )
-fill = runpy.run_path(str(ROOT / "tools" / "refresh.py"))["fill"]
 
 # A number in bold, the code inline or fenced, and an answer that opens with the output as inline code.
 QUESTION = re.compile(
@@ -49,15 +47,16 @@ def prose(notebook):
 
 
 @only_chapters
-def test_exercises_and_contents_match_their_declarations(path, notebook):
-    current = fill(notebook, find_chapter(path.name))
-    assert [c.source for c in notebook.cells] == [c.source for c in current.cells], "Run tools/refresh.py."
+def test_notebook_is_what_its_lesson_and_exercises_make(path, notebook):
+    current, _ = read_lesson(find_chapter(path.name))
+    stored, made = ([(c.cell_type, c.source, c.metadata) for c in each.cells] for each in (notebook, current))
+    assert stored == made, "Run `python book.py refresh`."
 
 
 def test_no_lesson_takes_an_exercises_name(notebook):
     lessons = "\n".join(cell.source for cell in code_cells(notebook) if "starter" not in cell.metadata)
     bound = {name for node in ast.parse(lessons).body for name in names_in(node).binds}
-    assert not bound & {exercise.name for exercise in exercises()}
+    assert not bound & exercise_chapters().keys()
 
 
 def test_was_executed_from_top_to_bottom(notebook):

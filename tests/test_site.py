@@ -60,9 +60,9 @@ def test_a_folder_of_other_files_is_refused(tmp_path):
 @pytest.mark.once
 def test_the_reference_has_every_helper_and_no_page_a_local_path(site):
     helpers = (site / "helpers.html").read_text(encoding="utf-8")
-    for chapter in CHAPTERS[1:]:
+    for chapter in CHAPTERS:
         module = importlib.import_module(f"jaxbook.chapters.{chapter.name}")
-        for name in module.__all__:
+        for name in getattr(module, "__all__", []):
             assert f'id="{module.__name__}.{name}"' in helpers
     for path in site.rglob("*.html"):
         assert str(TOOL["ROOT"]) + "/" not in path.read_text(encoding="utf-8"), path

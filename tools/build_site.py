@@ -1,6 +1,8 @@
 """Build the book and its manual into a static site in FOLDER, which needs no network to read."""
 
 import importlib
+import itertools
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -13,12 +15,10 @@ from sphinx.cmd.build import build_main
 
 from jaxbook.checking import Exercise, exercises
 from jaxbook.contents import CHAPTERS, Chapter
+from tools.tables import SHARED_MODULES, helper_modules
 
 ROOT = Path(__file__).resolve().parents[1]
 MARKER = ".jaxbook-site"
-PARTS = {"The core course": range(13), "Going further": range(13, 16), "Projects": range(16, 100)}
-MANUAL = ["learning", "diagnose", "teaching", "grading", "library", "authoring", "testing", "performance"]
-LIBRARY = ["data", "timing", "programs", "plots", "errors", "devices", "contents", "checking", "doctor"]
 
 
 def folded(title: str, text: str) -> str:
@@ -78,14 +78,15 @@ def gather(source: Path) -> None:
         nbformat.write(for_reading(chapter), source / "notebooks" / chapter.filename)
 
     index = (ROOT / "README.md").read_text(encoding="utf-8")
-    for part, numbers in PARTS.items():
-        index += contents(part, [f"notebooks/{c.stem}" for c in CHAPTERS if c.number in numbers])
-    index += contents("Manual", [*(f"docs/{page}" for page in MANUAL), "CHANGELOG"])
+    for part, chapters in itertools.groupby(CHAPTERS, lambda chapter: chapter.part):
+        index += contents(part, [f"notebooks/{chapter.stem}" for chapter in chapters])
+    manual = re.findall(r"^\| \[.*?\]\((docs/\w+)\.md\)", index, re.MULTILINE)  # The README's last table.
+    index += contents("Manual", [*manual, "CHANGELOG"])
     index += contents("Reference", ["helpers", "library", "data/README"])
     pages = {
         "index.md": index,
-        "helpers.rst": reference("Chapter helpers", [f"jaxbook.chapters.{c.name}" for c in CHAPTERS[1:]]),
-        "library.rst": reference("Shared modules", [f"jaxbook.{name}" for name in LIBRARY]),
+        "helpers.rst": reference("Chapter helpers", helper_modules()),
+        "library.rst": reference("Shared modules", [*SHARED_MODULES, "jaxbook.checking", "jaxbook.doctor"]),
     }
     for name, text in pages.items():
         (source / name).write_text(text, encoding="utf-8")

@@ -1,117 +1,101 @@
-"""Bring notebooks up to date: fill in exercises and contents, execute, and strip what varies.
+"""Make each CHAPTER's notebook from its lesson, by default every one, and update the manual's tables.
 
-    python tools/refresh.py [CHAPTER…]              refresh in place; every chapter by default
-    python tools/refresh.py CHAPTER --export FILE   write the chapter as a percent-format script
-    python tools/refresh.py CHAPTER --source FILE   replace the chapter with that script, and refresh
-
-Only the notebook is kept. The script is a passing convenience, never paired with it.
+A notebook is executed, and keeps its old outputs if only timings and the like have changed.
 """
 
-import hashlib
+import base64
+import io
 import time
-from collections import Counter
-from pathlib import Path
 
 import click
-import jupytext
 import nbformat
+import numpy as np
+from matplotlib.image import imread
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from jaxbook.checking import Exercise, exercises
-from jaxbook.checking.exercise import LEVELS, starter_cell
 from jaxbook.contents import CHAPTERS, Chapter, find_chapter
 from jaxbook.kernel import METADATA, NotebookError, execute
+from tools.lessons import LessonError, read_lesson
+from tools.tables import PAGES, ROOT, chapter_table, up_to_date
 
-NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
-KEPT_CELL_METADATA = ("alt", "contents", "exercise", "starter", "tags")
-
-
-def fill(notebook: NotebookNode, chapter: Chapter) -> NotebookNode:
-    """An unexecuted copy, with every generated cell written afresh from its declaration."""
-    declared = {exercise.name: exercise for exercise in exercises(chapter.name)}
-    placed = [cell.metadata.exercise for cell in notebook.cells if "exercise" in cell.metadata]
-    if placed != list(declared):
-        raise click.ClickException(
-            f"{chapter.filename} places the exercises {placed}, but its module lists {list(declared)}."
-        )
-    cells = []
-    for cell in notebook.cells:
-        metadata = {key: cell.metadata[key] for key in KEPT_CELL_METADATA if key in cell.metadata}
-        if "exercise" in metadata:
-            number = f"{chapter.number}.{placed.index(metadata['exercise']) + 1}"
-            cells += _exercise_cells(declared[metadata["exercise"]], number)
-        elif "contents" in metadata:
-            cells.append(new_markdown_cell(_contents(), metadata=metadata))
-        elif "starter" not in metadata:
-            make = new_code_cell if cell.cell_type == "code" else new_markdown_cell
-            cells.append(make(cell.source, metadata=metadata))
-    seen: Counter[str] = Counter()
-    for cell in cells:
-        seen[cell.source] += 1
-        cell.id = hashlib.sha256(f"{seen[cell.source]}{cell.source}".encode()).hexdigest()[:8]
-    return new_notebook(cells=cells, metadata=METADATA)
+NOTEBOOKS = ROOT / "notebooks"
 
 
-def _exercise_cells(exercise: Exercise, number: str) -> list[NotebookNode]:
-    name = exercise.name
-    statement = f"### Exercise {number}: `{name}` ({LEVELS[exercise.level]})\n\n{exercise.statement}"
-    return [
-        new_markdown_cell(statement, metadata={"exercise": name}),
-        new_code_cell(starter_cell(exercise), metadata={"starter": name}),
-    ]
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def _contents() -> str:
-    rows = [
-        f"| {chapter.number} | [{chapter.title}]({chapter.filename}) | {chapter.summary} "
-        f"| {len(exercises(chapter.name))} |"
-        for chapter in CHAPTERS
-    ]
-    return "\n".join(["| | chapter | what you learn | exercises |", "|--:|:--|:--|--:|", *rows])
+def _looks_alike(new: NotebookNode, old: NotebookNode) -> bool:
+    """Whether two outputs agree, apart from the faint shading that another processor's rounding changes."""
+    if new == old or not all("image/png" in each.get("data", {}) for each in (new, old)):
+        return new == old
+    first, second = (imread(io.BytesIO(base64.b64decode(each.data["image/png"]))) for each in (new, old))
+    return first.shape == second.shape and np.abs(first - second).max() < 0.05
 
 
-def refresh(notebook: NotebookNode, chapter: Chapter) -> NotebookNode:
-    """The filled notebook, executed, holding nothing that tells of this run but its outputs."""
-    notebook = fill(notebook, chapter)
+def keep_old_outputs(new: NotebookNode, old: NotebookNode, varying: set[str]) -> None:
+    """If the code and its results are as they were, put all the old outputs back, timings included."""
+
+    def code(notebook: NotebookNode) -> list[object]:
+        return [(cell.source, cell.metadata, len(cell.outputs)) for cell in code_cells(notebook)]
+
+    pairs = list(zip(code_cells(new), code_cells(old), strict=False))
+    steady = ((cell, before) for cell, before in pairs if cell.id not in varying)
+    if code(new) == code(old) and all(all(map(_looks_alike, a.outputs, b.outputs)) for a, b in steady):
+        for cell, before in pairs:
+            cell.outputs = before.outputs
+
+
+def refresh(chapter: Chapter, measure_again: bool) -> bool:
+    """Write the chapter's notebook, and return whether it changed."""
+    notebook, varying = read_lesson(chapter)
     execute(notebook)
-    notebook.metadata = nbformat.from_dict(METADATA)
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
+    notebook.metadata = nbformat.from_dict(METADATA)  # The kernel has added its versions.
+    for cell in code_cells(notebook):
+        for output in cell.outputs:
             if "image/png" in output.get("data", {}) and "alt" in cell.metadata:
                 output.metadata.setdefault("image/png", {})["alt"] = cell.metadata.alt
-    return notebook
+    path = NOTEBOOKS / chapter.filename
+    old = nbformat.read(path, as_version=4) if path.exists() else None
+    if old and not measure_again:
+        keep_old_outputs(notebook, old, varying)
+    if notebook != old:
+        nbformat.write(notebook, path)
+    return notebook != old
+
+
+def _lists_other_contents(chapter: Chapter) -> bool:
+    """Whether the notebook has a table of contents that is out of date."""
+    stored = (cell.source for cell in nbformat.reads(chapter.read(), 4).cells if "contents" in cell.metadata)
+    return any(source != chapter_table() for source in stored)
 
 
 @click.command(help=__doc__)
 @click.argument("names", metavar="[CHAPTER]...", nargs=-1)
-@click.option("--export", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--source", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def main(names: tuple[str, ...], export: Path | None, source: Path | None) -> None:
+@click.option("--measure-again", is_flag=True, help="Store the new timings even if nothing else has changed.")
+def main(names: tuple[str, ...], measure_again: bool) -> None:
     try:
         chapters = [find_chapter(name) for name in names] or list(CHAPTERS)
     except ValueError as error:
         raise click.ClickException(str(error)) from None
-    if (export or source) and len(chapters) != 1:
-        raise click.UsageError("--export and --source need exactly one chapter.")
+    if CHAPTERS[0] not in chapters and _lists_other_contents(CHAPTERS[0]):
+        chapters.append(CHAPTERS[0])
     for chapter in chapters:
-        path = NOTEBOOKS / chapter.filename
-        notebook = jupytext.read(source, fmt="py:percent") if source else nbformat.read(path, as_version=4)
-        if export:
-            if export.exists():
-                raise click.ClickException(f"{export} exists, and may hold edits. Remove it first.")
-            notebook.cells = [cell for cell in notebook.cells if "starter" not in cell.metadata]
-            notebook.metadata = {"jupytext": {"notebook_metadata_filter": "-all"}}
-            jupytext.write(notebook, export, fmt="py:percent")
-            continue
         start = time.perf_counter()
         try:
-            nbformat.write(refresh(notebook, chapter), path)
+            outcome = "written" if refresh(chapter, measure_again) else "unchanged"
+        except LessonError as error:
+            raise click.ClickException(f"chapters/{chapter.name}/lesson.md: {error}") from None
         except NotebookError as error:
             raise click.ClickException(
                 f"{chapter.filename} is unchanged: {error}\n\n{error.details}"
             ) from None
-        click.echo(f"{chapter.filename}: {time.perf_counter() - start:.0f} s")
+        click.echo(f"{chapter.filename}: {outcome}, {time.perf_counter() - start:.0f} s")
+    for page in PAGES:
+        text = page.read_text(encoding="utf-8")
+        if (current := up_to_date(text)) != text:
+            page.write_text(current, encoding="utf-8")
+            click.echo(f"{page.relative_to(ROOT)}: written")
 
 
 if __name__ == "__main__":
