@@ -33,6 +33,8 @@ from jaxbook.checking import (
 from jaxbook.checking.snippets import complete, define
 from jaxbook.checking.starters import fingerprint
 
+pytestmark = pytest.mark.usefixtures("quick_compilation")
+
 ROW_SUMS = Exercise(
     "row_sums",
     level=1,

@@ -12,6 +12,8 @@ from jaxbook import solution
 from jaxbook.cli import main
 from jaxbook.contents import CHAPTERS, Chapter
 
+pytestmark = pytest.mark.once
+
 
 def jaxbook(*args, **env):
     command = [sys.executable, "-m", "jaxbook", *map(str, args)]

@@ -9,6 +9,8 @@ import pytest
 
 from jaxbook.contents import CHAPTERS
 
+pytestmark = pytest.mark.usefixtures("quick_compilation")
+
 ROOT = Path(__file__).parents[1]
 
 

@@ -9,6 +9,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 from jaxbook.checking.catalogue import find_exercise
 from jaxbook.checking.loader import AnswerFile, UnreadableFile
 
+pytestmark = pytest.mark.usefixtures("quick_compilation")
+
 IMPORTS = "import jax\nimport jax.numpy as jnp"
 STARTER = "def ball_speeds(velocities):\n    ..."
 RIGHT = "def ball_speeds(v):\n    return jnp.linalg.norm(v, axis=1)"

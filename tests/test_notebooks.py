@@ -14,6 +14,8 @@ from jaxbook.contents import CHAPTERS, exercise_chapters, find_chapter
 from jaxbook.source import names_in
 from tools.lessons import read_lesson
 
+pytestmark = pytest.mark.usefixtures("quick_compilation")
+
 ROOT = Path(__file__).parents[1]
 PATHS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 # Any notebook in the folder is run and compared. One that the contents list must also be a whole chapter.

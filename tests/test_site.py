@@ -2,9 +2,9 @@
 
 import importlib
 import re
-import runpy
 import shutil
-from pathlib import Path
+import subprocess
+import sys
 
 import nbformat
 import pytest
@@ -13,8 +13,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from jaxbook import exercises
 from jaxbook.contents import CHAPTERS
+from tools import build_site
 
-TOOL = runpy.run_path(str(Path(__file__).parents[1] / "tools" / "build_site.py"))
 BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
 PATIENCE = 60_000  # Milliseconds, for a busy machine.
 
@@ -22,8 +22,9 @@ PATIENCE = 60_000  # Milliseconds, for a busy machine.
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    result = CliRunner().invoke(TOOL["main"], [str(folder)])
-    assert result.exit_code == 0, result.output
+    # In a process of its own, because Sphinx rewrites the signatures of what it documents.
+    done = subprocess.run([sys.executable, build_site.__file__, folder], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
     return folder
 
 
@@ -51,7 +52,7 @@ def page(browser):
 
 def test_a_folder_of_other_files_is_refused(tmp_path):
     (tmp_path / "index.html").write_text("Mine")
-    result = CliRunner().invoke(TOOL["main"], [str(tmp_path)])
+    result = CliRunner().invoke(build_site.main, [str(tmp_path)])
     assert result.exit_code == 1 and "is not an earlier build" in result.output
     assert (tmp_path / "index.html").read_text() == "Mine"
 
@@ -65,7 +66,7 @@ def test_the_reference_has_every_helper_and_no_page_a_local_path(site):
         for name in getattr(module, "__all__", []):
             assert f'id="{module.__name__}.{name}"' in helpers
     for path in site.rglob("*.html"):
-        assert str(TOOL["ROOT"]) + "/" not in path.read_text(encoding="utf-8"), path
+        assert str(build_site.ROOT) + "/" not in path.read_text(encoding="utf-8"), path
 
 
 @pytest.mark.slow

@@ -10,6 +10,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from jaxbook.contents import CHAPTERS, Chapter
 from jaxbook.workspace import copy_notebooks
 
+pytestmark = pytest.mark.once
+
 FIRST = CHAPTERS[0]
 
 

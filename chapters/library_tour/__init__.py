@@ -8,12 +8,13 @@ import numpy as np
 from jax.scipy.ndimage import map_coordinates
 from numpy.typing import ArrayLike
 
-from jaxbook.removed_names import Removal, find_replacement, removed_names
+from jaxbook.removed_names import Removal
 
 from .._shared.arguments import as_count
 from .._shared.precision import as_real, as_real_on_host, exactly, on_host, unit_of
 from .._shared.sums import summation
 from ._packages import map_package
+from ._removals import find_replacement, removed_names
 
 __all__ = [
     "Removal",

@@ -1,4 +1,8 @@
-"""Find the expression behind an instruction, to quote it and to see what surrounds it."""
+"""Find the expression behind an instruction, to quote it and to see what surrounds it.
+
+The `executing` package does this for a live frame, but gives no node for the test of an `if`, and JAX's
+tracebacks hold no frames.
+"""
 
 import ast
 import functools

@@ -14,6 +14,8 @@ from jax.scipy.special import erf
 from jaxbook.chapters.higher_order_grad import _taylor, derivatives, taylor_polynomial
 from jaxbook.programs import measure_jaxpr, record_compilations
 
+pytestmark = [pytest.mark.once, pytest.mark.usefixtures("quick_compilation")]
+
 
 def nested(f, x, order=4):
     def values(x, f=f):

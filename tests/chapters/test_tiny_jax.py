@@ -9,6 +9,8 @@ import pytest
 
 from jaxbook.chapters import tiny_jax as tiny
 
+pytestmark = pytest.mark.usefixtures("quick_compilation")
+
 real = SimpleNamespace(
     **{name: getattr(jnp, name) for name in ("sin", "cos", "exp", "log")},
     **{name: getattr(jax, name) for name in ("grad", "jit", "jvp", "vjp", "vmap")},

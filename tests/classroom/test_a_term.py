@@ -13,6 +13,8 @@ from click.testing import CliRunner
 
 from jaxbook.cli import main
 
+pytestmark = pytest.mark.once
+
 EXERCISES = """
 import numpy as np
 from jaxbook.checking import Case, Exercise, Solution, Values

@@ -27,6 +27,8 @@ from jaxbook.cli import main
 from jaxbook.contents import CHAPTERS
 from jaxbook.kernel import execute
 
+pytestmark = pytest.mark.usefixtures("quick_compilation")
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TOML = 'title = "Übung"\n\n[points]\ncount_votes = 2.5\n'
 OWN = """

@@ -7,6 +7,8 @@ import pytest
 
 from jaxbook import solution
 
+pytestmark = pytest.mark.once
+
 NAMES = ["nesting_depth", "fill_missing", "ball_speeds", "program_numbers", "late_arrivals"]
 CELLS = [f'{solution(name).code}\n\ncheck("{name}", {name})' for name in NAMES]
 SETUP = "import os, sys\nimport jax\nimport jax.numpy as jnp\nimport jaxbook\nfrom jaxbook import check"

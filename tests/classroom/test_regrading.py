@@ -15,6 +15,8 @@ from click.testing import CliRunner
 from jaxbook import solution
 from jaxbook.cli import main
 
+pytestmark = pytest.mark.once
+
 RIGHT, WRONG = solution("nesting_depth").code, "def nesting_depth(tree):\n    return 0"
 TOML = 'title = "Homework 1"\n[points]\nnesting_depth = 2\n'
 

@@ -21,6 +21,8 @@ from jaxbook.classroom.setting.declarations import from_book
 from jaxbook.classroom.setting.questions import record, seed_for, trials_of
 from jaxbook.contents import FOLDER, find_chapter
 
+pytestmark = pytest.mark.once
+
 LIMITS = Limits(timeout=20, memory=1024, wall=600)
 SOLUTIONS = find_chapter("pytrees").folder / "exercises"
 
@@ -279,7 +281,7 @@ def test_isolation_cuts_the_network(plain, isolated, judge):
 
 
 def test_isolation_hides_files_even_from_other_programs(isolated, judge, secret):
-    hidden = [str(path) for path in (secret, SOLUTIONS, __file__, isolated.inbox)]
+    hidden = [str(path) for path in (secret, SOLUTIONS / "nesting_depth", __file__, isolated.inbox)]
     attempt = f"""
         for path in {hidden}:
             assert subprocess.run(["ls", path]).returncode, path

@@ -20,7 +20,7 @@ from jax.experimental import sparse
 from jaxbook import check, diagnose
 from jaxbook.checking.snippets import complete, define
 from jaxbook.doctor import KINDS, explain, explain_error, explaining
-from jaxbook.removed_names import all_removals
+from jaxbook.removed_names import REMOVALS
 
 PRELUDE = dict(jax=jax, jnp=jnp, np=np, math=math, lax=lax, jit=jit, grad=grad, vmap=vmap, partial=partial)
 PRELUDE |= dict(dataclass=dataclass, namedtuple=namedtuple, __name__=__name__)
@@ -87,7 +87,7 @@ def test_knows_the_kind_without_source(kind, code):
     assert explain(raised_by(code, source=False)).kind == kind
 
 
-@pytest.mark.parametrize("row", all_removals(), ids=lambda row: row.name)
+@pytest.mark.parametrize("row", REMOVALS, ids=lambda row: row.name)
 def test_each_removed_name_is_recognised_and_its_replacement_runs(row):
     found = explain(raised_by(row.before))
     assert found.kind == "removed-api" and found.line == 1

@@ -53,5 +53,5 @@ def test_check_that_failed_is_not_listed_as_done(monkeypatch):
     report = examination.diagnose(jnp.sin, jnp.ones(3))
     assert Bounds.looks_for in report.skipped[0] and Bounds.looks_for not in " ".join(report.checked)
     monkeypatch.setattr(examination, "DETECTORS", [Bounds])
-    monkeypatch.setattr(examination.precision, "compare", lambda *_: ([], []))
+    monkeypatch.setattr(examination.wide_data, "compare", lambda *_: ([], []))
     assert_checked_nothing(examination.diagnose(jnp.sin, jnp.ones(3)))

@@ -19,7 +19,7 @@ from jaxbook.chapters import tiny_jax
 from jaxbook.chapters.jit_static_classes import cache_key
 from jaxbook.contents import CHAPTERS
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.once]
 
 
 def noisy(key, *settings):

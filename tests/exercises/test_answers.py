@@ -5,6 +5,8 @@ text that must be in that failure's fields.
 """
 
 import ast
+import functools
+from pathlib import Path
 
 import jax
 import nbformat
@@ -12,16 +14,28 @@ import numpy as np
 import pytest
 
 from jaxbook import check, exercises
-from jaxbook.checking import AnswerFile, runner, wording
+from jaxbook.checking import AnswerFile, catalogue, runner, wording
 from jaxbook.contents import CHAPTERS, find_chapter
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_compilation")]
+FIRST_HANDOUT = (
+    nbformat.read(Path(__file__).parents[1] / "first_release" / "every_exercise.ipynb.json", 4)
+    .cells[1]
+    .source
+)
+
+
+@functools.cache
+def counts_compilations(chapter):
+    files = find_chapter(chapter).folder.glob("exercises/**/*.py")
+    return any("record_compilations" in path.read_text(encoding="utf-8") for path in files)
 
 
 @pytest.fixture(autouse=True)
-def keep_traces(monkeypatch):
+def keep_traces(request, monkeypatch):
     """`check` empties JAX's caches in case a helper was redefined. Here every answer is new code."""
-    monkeypatch.setattr(runner, "clear_caches", lambda: None)
+    if not counts_compilations(request.node.get_closest_marker("xdist_group").args[0]):
+        monkeypatch.setattr(runner, "clear_caches", lambda: None)
 
 
 def folder_of(exercise):
@@ -43,8 +57,8 @@ def each_answer(folder):
 each_exercise = pytest.mark.parametrize("exercise", list(map(case, exercises())))
 
 
-def assert_passes(exercise, code, seed=0):
-    result = check(exercise.name, exercise.define(code), seed=seed)
+def assert_passes(exercise, code):
+    result = check(exercise.name, exercise.define(code))
     assert result.passed, result.message
 
 
@@ -58,10 +72,22 @@ def fields_of(failure):
     return "\n".join(line(name, value) for name, value in vars(failure).items())
 
 
+@pytest.fixture(scope="session")
+def first_handout():
+    """The exercises in the hand-out that tests/first_release describes."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(catalogue, "_registered", opened := {})
+        exec(FIRST_HANDOUT, {})
+    return opened
+
+
 @pytest.mark.once
-@each_exercise
-def test_solution_passes_on_a_private_seed(exercise):
-    assert_passes(exercise, exercise.solution.code, seed=2**63 + 1)
+@pytest.mark.parametrize(
+    "exercise", [case(each) for each in exercises() if f'"{each.name}",' in FIRST_HANDOUT]
+)
+def test_solution_passes_in_a_handout_from_the_first_release(exercise, first_handout):
+    result = check(first_handout[exercise.name], exercise.define(exercise.solution.code))
+    assert result.passed, result.message
 
 
 @pytest.mark.once
@@ -71,6 +97,7 @@ def test_solution_passes_in_float64(exercise):
         assert_passes(exercise, exercise.solution.code)
 
 
+@pytest.mark.once
 @each_exercise
 def test_second_solution_passes(exercise):
     assert_passes(exercise, exercise.solution.other_way)
@@ -100,13 +127,13 @@ def test_wrong_answer_fails_for_its_own_reason_however_that_is_worded(exercise, 
     "chapter",
     [pytest.param(each, id=each.name, marks=pytest.mark.xdist_group(each.name)) for each in CHAPTERS],
 )
-def test_each_chapter_goes_from_not_started_to_passed(tmp_path, chapter):
+def test_each_chapter_goes_from_not_started_to_passed_on_a_private_seed(tmp_path, chapter):
     path = tmp_path / chapter.filename
     notebook = nbformat.reads(chapter.read(), as_version=4)
 
     def statuses():
         nbformat.write(notebook, path)
-        answers = AnswerFile(path)
+        answers = AnswerFile(path, checker=functools.partial(check, seed=2**63 + 1))
         return {exercise.name: answers.check(exercise).status for exercise in answers.exercises}
 
     declared = {exercise.name: exercise for exercise in exercises(chapter.name)}

@@ -1,7 +1,7 @@
 """What was written against the first release still works. That release made the two files beside this one.
 
 names.txt has its public names, and the figures that its notebooks draw. The hand-out carries the source of
-all its exercises, as if they were an instructor's own.
+all its exercises, as if they were an instructor's own. tests/exercises/test_answers.py solves each of them.
 """
 
 import ast
@@ -12,7 +12,7 @@ import pytest
 
 from jaxbook import check, hint, solution
 from jaxbook.chapters import figures
-from jaxbook.checking import book_exercise, catalogue
+from jaxbook.checking import catalogue
 from jaxbook.classroom import read_assignment
 from jaxbook.classroom.running.validation import prove_self_check
 from jaxbook.classroom.setting.questions import record
@@ -54,15 +54,6 @@ def test_the_handout_opens_with_hints_and_without_solutions(opened):
 def test_the_handouts_patterns_still_choose_its_advice(opened):
     assert "Interleave the two" in check("haar_step", lambda signal: (signal[::2], signal[1::2])).message
     assert "Keys allow no arithmetic" in check("two_dice", lambda key, n: key + 1).message
-
-
-@pytest.mark.slow
-@pytest.mark.once
-@pytest.mark.parametrize("name", ASSIGNED)
-def test_the_handout_passes_the_books_solution(opened, quick_compilation, name):
-    exercise = book_exercise(name)
-    result = check(name, exercise.define(exercise.solution.code))
-    assert result.passed and "The grader applies" in result.message, result.message
 
 
 def test_an_instructors_file_may_import_what_lay_beside_the_books_exercises(tmp_path):

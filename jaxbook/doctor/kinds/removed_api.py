@@ -7,7 +7,7 @@ from types import ModuleType
 import jax
 
 from ...errors import summarise_error
-from ...removed_names import Removal, all_removals
+from ...removed_names import REMOVALS, Removal
 from .. import syntax
 from ..errors import source
 from ..errors.crash import Crash
@@ -19,7 +19,7 @@ _OLD = "Older tutorials and answers still use it, but the installed JAX does not
 
 def _row(name: str) -> Removal | None:
     """The row for a name, or else for the module around it."""
-    rows = {row.name.removesuffix("()"): row for row in all_removals()}
+    rows = {row.name.removesuffix("()"): row for row in REMOVALS}
     around = (row for old, row in rows.items() if name.startswith(f"{old}."))
     return rows.get(name) or next(around, None)
 
@@ -81,7 +81,7 @@ def keyword(crash: Crash) -> Finding | None:
     if not match or not module.startswith("jax"):
         return None
     old = match[match.lastindex or 0]
-    for row in all_removals():
+    for row in REMOVALS:
         function, _, keywords = row.name.removesuffix(")").partition("(")
         short = function.rpartition(".")[2]
         if old in keywords.split(", ") and crash.calls(short):
