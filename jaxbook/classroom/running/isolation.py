@@ -41,7 +41,6 @@ def environment(scratch: str) -> dict[str, str]:
         "OPENBLAS_NUM_THREADS": "1",  # Idle threads spin, and that would count as the student's time.
         "OMP_NUM_THREADS": "1",
         "PJRT_NPROC": "4",  # With a single thread, XLA can deadlock on a callback.
-        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # A short job spends a tenth of its time on page faults.
         **{name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ},
     }
 

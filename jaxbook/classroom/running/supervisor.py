@@ -5,9 +5,8 @@ It runs none of a student's code. It must never compute with JAX: a fork after t
 
 import contextlib
 import ctypes
-import functools
 import gc
-import importlib.metadata
+import importlib
 import os
 import select
 import shutil
@@ -51,8 +50,6 @@ def _prepare_for_forks(modules: list[str]) -> None:
     for module in [*modules, "jaxlib.mlir.dialects.mhlo"]:
         with contextlib.suppress(ImportError):
             importlib.import_module(module)
-    importlib.metadata.entry_points = functools.cache(importlib.metadata.entry_points)  # type: ignore[assignment]
-    importlib.metadata.entry_points(group="jax_plugins")
     gc.freeze()  # Otherwise each fork's first collection copies every page.
     gc.set_threshold(20_000)
 
