@@ -54,7 +54,11 @@ def _read_contents() -> Iterator[Chapter]:
     parts = tomllib.loads((FOLDER / "contents.toml").read_text(encoding="utf-8"))
     listed = [(name, summary, part) for part, chapters in parts.items() for name, summary in chapters.items()]
     for number, (name, summary, part) in enumerate(listed):
-        with (FOLDER / name / "lesson.md").open(encoding="utf-8-sig") as lesson:
+        if not (path := FOLDER / name / "lesson.md").is_file():
+            raise ValueError(
+                f"chapters/contents.toml lists {name!r}, but there is no chapters/{name}/lesson.md."
+            )
+        with path.open(encoding="utf-8-sig") as lesson:
             heading = lesson.readline()
         if not heading.startswith("# "):
             raise ValueError(

@@ -1,5 +1,11 @@
 """Making a notebook from a lesson."""
 
+import os
+import re
+import shutil
+import subprocess
+import sys
+
 import nbformat
 import pytest
 
@@ -38,6 +44,7 @@ def lesson(tmp_path, monkeypatch):
     monkeypatch.setenv("RESULT", str(tmp_path / "result"))
     (tmp_path / "result").write_text("one")
     (tmp_path / "sample").mkdir()
+    (tmp_path / "sample" / "__init__.py").touch()
     (path := tmp_path / "sample" / "lesson.md").write_text(LESSON)
     return path
 
@@ -83,5 +90,41 @@ def test_a_mistake_in_a_lesson_is_named(lesson, text, cause):
 def test_an_exercise_that_the_lesson_does_not_set_is_named(lesson):
     (folder := lesson.parent / "exercises" / "forgotten").mkdir(parents=True)
     (folder / "exercise.py").touch()
-    with pytest.raises(LessonError, match="must set 'forgotten' once"):
+    with pytest.raises(LessonError, match="0 markers for the exercise 'forgotten'"):
         read_lesson(CHAPTER)
+
+
+def test_a_missing_file_and_a_missing_section_are_named(lesson):
+    lesson.write_text(LESSON + "\n```{exercise} first\n```\n")
+    (folder := lesson.parent / "exercises" / "first").mkdir(parents=True)
+    for name in ("exercise.py", "starter.py", "solution.py"):
+        (folder / name).touch()
+    with pytest.raises(LessonError, match="needs the file exercises/first/other_way.py"):
+        read_lesson(CHAPTER)
+    (folder / "other_way.py").touch()
+    with pytest.raises(LessonError, match="put a `## Section` above"):
+        read_lesson(CHAPTER)
+
+
+@pytest.mark.slow
+@pytest.mark.once
+def test_the_manuals_first_chapter_builds_and_passes(tmp_path):
+    clone = tmp_path / "clone"
+    shutil.copytree(refresh.ROOT, clone, ignore=shutil.ignore_patterns(".*", "site", "jaxbook-work"))
+    page = (clone / "docs" / "authoring.md").read_text(encoding="utf-8")
+    for name, _, text in re.findall(
+        r"^`(chapters/clipping/\S+)`[^\n]*\n\n(`{3,4})\w+\n(.*?)^\2$", page, re.S | re.M
+    ):
+        (clone / name).parent.mkdir(parents=True, exist_ok=True)
+        (clone / name).write_text(text, encoding="utf-8")
+    with (clone / "chapters" / "contents.toml").open("a") as file:
+        file.write(re.search(r"```toml\n(.*?)```", page, re.S)[1])
+    tests = ["tests/exercises", "tests/test_notebooks.py", "tests/test_docs.py"]
+    for command in (
+        ["tools/refresh.py", "clipping"],
+        ["-m", "pytest", "--full", "-k", "clipping or current", *tests],
+    ):
+        env = os.environ | {"PYTHONPATH": str(clone)}
+        done = subprocess.run([sys.executable, *command], cwd=clone, env=env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert "[Clipping](notebooks/" in (clone / "README.md").read_text(encoding="utf-8")

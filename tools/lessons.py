@@ -25,10 +25,12 @@ class LessonError(Exception):
 
 def read_lesson(chapter: Chapter) -> tuple[NotebookNode, set[str]]:
     """The unexecuted notebook, and the ids of the cells whose output differs from run to run."""
-    _require_folders(chapter)
+    _require_files(chapter)
     text = (chapter.folder / "lesson.md").read_text(encoding="utf-8-sig")
     if text.count("\n```{exercise}") > len(chapter.exercise_names):
         raise LessonError("An exercise's marker has no closing line of ``` straight below it.")
+    if EXERCISE_MARKER.search(text.partition("\n## ")[0]):
+        raise LessonError("An exercise gets a heading of level 3, so put a `## Section` above the first one.")
     if chapter.number:
         text = text.replace("# ", f"# {chapter.number}. ", 1)
     try:
@@ -46,14 +48,21 @@ def read_lesson(chapter: Chapter) -> tuple[NotebookNode, set[str]]:
     return new_notebook(cells=cells, metadata=nbformat.from_dict(METADATA)), varying
 
 
-def _require_folders(chapter: Chapter) -> None:
+def _require_files(chapter: Chapter) -> None:
     placed = chapter.exercise_names
     declared = {path.parent.name for path in chapter.folder.glob("exercises/*/exercise.py")}
     for name in [*placed, *sorted(declared)]:
         if name not in declared:
-            raise LessonError(f"It sets the exercise {name!r}, but there is no exercises/{name}/exercise.py.")
+            raise LessonError(f"It has a marker for {name!r}, but there is no exercises/{name}/exercise.py.")
         if placed.count(name) != 1:
-            raise LessonError(f"It must set {name!r} once, with the lines ```{{exercise}} {name} and ```.")
+            raise LessonError(
+                f"It has {placed.count(name)} markers for the exercise {name!r}, and needs one:\n\n"
+                f"```{{exercise}} {name}\n```"
+            )
+    parts = ("starter.py", "solution.py", "other_way.py")
+    for file in ["__init__.py", *(f"exercises/{name}/{part}" for name in placed for part in parts)]:
+        if not (chapter.folder / file).is_file():
+            raise LessonError(f"The chapter's folder needs the file {file}. docs/authoring.md describes it.")
 
 
 def _cells(written: NotebookNode, chapter: Chapter) -> Iterator[NotebookNode]:
@@ -71,7 +80,10 @@ def _cells(written: NotebookNode, chapter: Chapter) -> Iterator[NotebookNode]:
         elif piece is None:
             yield new_markdown_cell(chapter_table(), metadata={"contents": True})
         else:
-            exercise, number = book_exercise(piece), chapter.exercise_names.index(piece) + 1
+            try:
+                exercise, number = book_exercise(piece), chapter.exercise_names.index(piece) + 1
+            except ValueError as error:
+                raise LessonError(str(error)) from None
             heading = f"### Exercise {chapter.number}.{number}: `{piece}` ({exercise.difficulty})"
             yield new_markdown_cell(f"{heading}\n\n{exercise.statement}", metadata={"exercise": piece})
             yield new_code_cell(exercise.starter_cell, metadata={"starter": piece})

@@ -29,6 +29,8 @@ def book_exercise(name: str) -> Exercise:
         advice = suggest(name, [*exercise_chapters(), *_registered]) or "jaxbook.exercises() lists them."
         raise ValueError(f"There is no exercise {name!r}. {advice}")
     module = importlib.import_module(f"jaxbook.chapters.{chapter.name}.exercises.{name}.exercise")
+    if not hasattr(module, "EXERCISE"):
+        raise ValueError(f"{module.__file__} must end with `EXERCISE = Exercise.from_folder(__file__, ...)`.")
     return replace(module.EXERCISE, chapter=chapter.name)
 
 

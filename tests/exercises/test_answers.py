@@ -15,6 +15,8 @@ import pytest
 
 from jaxbook import check, exercises
 from jaxbook.checking import AnswerFile, catalogue, runner, wording
+from jaxbook.classroom.setting.declarations import from_book
+from jaxbook.classroom.setting.questions import record
 from jaxbook.contents import CHAPTERS, find_chapter
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_compilation")]
@@ -99,8 +101,10 @@ def test_solution_passes_in_float64(exercise):
 
 @pytest.mark.once
 @each_exercise
-def test_second_solution_passes(exercise):
-    assert_passes(exercise, exercise.solution.other_way)
+def test_second_solution_passes_the_exercise_as_the_grader_has_it(exercise):
+    public = record(from_book(exercise), seed=0).exercise()
+    result = check(public, exercise.define(exercise.solution.other_way))
+    assert result.passed, result.message
 
 
 @pytest.mark.once

@@ -50,7 +50,7 @@ def from_book(exercise: Exercise) -> Declaration:
             node.func, node.args = ast.Name("Exercise"), [ast.Constant(exercise.name)]
             node.keywords.append(ast.keyword("starter", ast.Constant(exercise.starter)))
             node.keywords.append(ast.keyword("solution", ast.Constant(None)))
-    kept = [node for node in body if not (isinstance(node, ast.ImportFrom) and node.level)]
+    kept = [node for node in body if not (isinstance(node, ast.ImportFrom) and node.module == "shared")]
     namespace = {name: value for each in modules for name, value in vars(each).items()}
     return Declaration(namespace["EXERCISE"], ast.unparse(ast.Module(kept, [])), namespace, chapter)
 
