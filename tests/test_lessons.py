@@ -49,6 +49,7 @@ def lesson(tmp_path, monkeypatch):
     return path
 
 
+@pytest.mark.once
 def test_a_refresh_changes_the_notebook_only_as_far_as_its_results_have(lesson, tmp_path):
     def refreshed():
         refresh.refresh(CHAPTER, measure_again=False)

@@ -12,6 +12,8 @@ from scipy.optimize import curve_fit
 
 from jaxbook.chapters.curve_fitting import fit
 
+pytestmark = pytest.mark.once
+
 T = np.linspace(0.5, 10, 12)
 NOISE = np.random.default_rng(0).normal(size=12)
 Y = 200 * (1 - np.exp(-0.5 * T)) + 5 * NOISE

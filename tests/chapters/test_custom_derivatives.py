@@ -7,6 +7,8 @@ from jax import lax
 from jaxbook.chapters.custom_derivatives import checkpointed_scan, fixed_point, saved_bytes, wrong_slopes
 from jaxbook.programs import measure_jaxpr, scratch_bytes
 
+pytestmark = pytest.mark.once
+
 
 def linear_point(matrix, b):
     return fixed_point(lambda x: jnp.dot(matrix, x, precision="highest") + b, jnp.zeros_like(b))

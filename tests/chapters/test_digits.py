@@ -13,6 +13,8 @@ from jaxbook.chapters.digits import (
     train_epochs,
 )
 
+pytestmark = pytest.mark.once
+
 
 def key(seed=0):
     return jax.random.key(seed)

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from jaxbook import check
 from jaxbook.chapters.higher_order_grad import derivatives, newton_minimise, taylor_polynomial
 
+pytestmark = pytest.mark.once
+
 seeds = st.integers(0, 2**32 - 1)
 
 

@@ -10,6 +10,8 @@ from jax.experimental.sparse import BCOO, BCSR
 from jaxbook.chapters.sparse_bcoo import pack_rows
 from jaxbook.programs import count_traces
 
+pytestmark = pytest.mark.once
+
 A = np.array([[0, 1, 0, 2], [0, 0, 0, 0], [3, 4, 5, 0]], np.float32)
 
 

@@ -23,6 +23,8 @@ from jaxbook.checking import BrokenRule
 from jaxbook.checking.snippets import define
 from jaxbook.programs import measure_jaxpr
 
+pytestmark = pytest.mark.once
+
 seeds = st.integers(0, 2**31 - 1)
 
 
@@ -230,7 +232,6 @@ def test_a_right_answer_passes_with_the_reuse_checker_on():
 
 
 @pytest.mark.slow
-@pytest.mark.once
 @pytest.mark.parametrize("exercise", exercises("random_keys"), ids=lambda exercise: exercise.name)
 def test_solutions_pass_under_other_seeds_within_the_budget_of_tests(exercise, monkeypatch):
     made = []

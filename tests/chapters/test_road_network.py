@@ -16,6 +16,8 @@ from jaxbook.checking import floats, ints
 from jaxbook.data import load_roads
 from jaxbook.programs import measure_jaxpr
 
+pytestmark = pytest.mark.once
+
 # Nodes 0 to 4 are joined, with a repeated edge and a loop. Nodes 5 and 6 are an island, and 7 is alone.
 EDGES = np.array([[0, 1], [2, 1], [0, 2], [2, 3], [1, 0], [3, 3], [3, 4], [5, 6]])
 WEIGHTS = np.array([1.0, 2.0, 0.5, 4.0, 0.25, 3.0, 1.5, 1.0])

@@ -9,7 +9,7 @@ import pytest
 
 from jaxbook.chapters import tiny_jax as tiny
 
-pytestmark = pytest.mark.usefixtures("quick_compilation")
+pytestmark = [pytest.mark.usefixtures("quick_compilation"), pytest.mark.once]
 
 real = SimpleNamespace(
     **{name: getattr(jnp, name) for name in ("sin", "cos", "exp", "log")},

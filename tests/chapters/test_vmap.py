@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from jaxbook.chapters.vmap import batched_convolve, convolve, convolve_all_pairs
 from jaxbook.programs import measure_jaxpr
 
+pytestmark = pytest.mark.once
+
 sizes, seeds = st.integers(1, 6), st.integers(0, 2**32 - 1)
 
 

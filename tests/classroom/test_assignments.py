@@ -1,5 +1,6 @@
 """The TOML file, an instructor's own exercises, and the hand-out."""
 
+import ast
 import re
 import shutil
 from pathlib import Path
@@ -174,6 +175,14 @@ def test_an_unfit_exercise_is_refused(declare, code, cause):
         prove_self_check(declaration, record(declaration, 0))
 
 
+def test_a_handout_has_no_f_string_that_python_3_11_cannot_read(declare):
+    text = """f"{{a}} {'b' * 2!r:>{'6'}} {dict(c=1.5)['c']:.2f} {f'{1 + 1}'}\""""
+    source = public_source(declare(f"COMMON['task'] = {text}\n{PLAIN}"))
+    assert build(source).task == "{a}   'bb' 1.50 2"
+    fields = [node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FormattedValue)]
+    assert not [each for each in fields if "'" in ast.unparse(each)]
+
+
 def test_cases_that_ignore_the_seed_are_noticed(declare):
     assert uses_the_seed(declare(PLAIN).exercise)
     assert not uses_the_seed(declare(PLAIN.replace("cases", "lambda _: [Case(x=1.0)]")).exercise)
@@ -212,6 +221,7 @@ def test_a_result_is_judged_alike_on_both_sides_of_the_sandbox(actual):
             assert (headline(here), here.advice) == (headline(there), there.advice)
 
 
+@pytest.mark.once
 def test_from_the_handout_to_the_grade(tmp_path, monkeypatch, read_grades):
     monkeypatch.chdir(tmp_path)
     shutil.copy(EXAMPLES / "quiz_exercises.py", ".")

@@ -61,6 +61,7 @@ def assert_clean(report):
     assert "second run" not in " ".join(report.skipped), report
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("rate", [0.0, 0.5], ids=["no dropout", "dropout"])
 @pytest.mark.parametrize("train", [eager_step, step, donating_step], ids=["eager", "jit", "donating"])
 def test_model_that_is_an_argument_is_as_it_was_and_still_trains(train, rate, diagnose):

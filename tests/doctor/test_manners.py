@@ -390,6 +390,7 @@ def test_code_after_a_long_while_loop_sees_its_true_result(diagnose):
     assert not diagnose(read, jnp.ones(5)).findings
 
 
+@pytest.mark.once
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory from /proc")
 @pytest.mark.parametrize("library", ["np", "jnp"])

@@ -12,10 +12,12 @@ MARKS = {"given": (), "variants": pytest.mark.slow, "corners": pytest.mark.slow}
 
 
 def each_program(function):
+    """Beyond the first group, right programs run on one Python only."""
+    once = [pytest.mark.once] * (function == "fixed")
     return pytest.mark.parametrize(
         "path",
         [
-            pytest.param(path, id=f"{group}-{path.stem}", marks=marks)
+            pytest.param(path, id=f"{group}-{path.stem}", marks=marks and [marks, *once])
             for group, marks in MARKS.items()
             for path in sorted((PROGRAMS / group).glob("*/*.py"))
             if f"def {function}():" in path.read_text(encoding="utf-8")

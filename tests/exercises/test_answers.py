@@ -1,7 +1,7 @@
 """Every exercise in the book, against all the answers in its folder.
 
 A wrong answer's docstring names the kind of failure that it must get, and then, one on each line, some
-text that must be in that failure's fields.
+text that must be in that failure's fields. Where JAX's versions differ, it may name one kind `or` another.
 """
 
 import ast
@@ -44,15 +44,20 @@ def folder_of(exercise):
     return find_chapter(exercise.chapter).folder / "exercises" / exercise.name
 
 
-def case(exercise, *more, label=""):
+def case(exercise, *more, label="", marks=()):
     """A chapter's tests go to one worker, since they compile many of the same programs."""
     name = f"{exercise.chapter}-{exercise.name}{label}"
-    return pytest.param(exercise, *more, id=name, marks=pytest.mark.xdist_group(exercise.chapter))
+    return pytest.param(exercise, *more, id=name, marks=[pytest.mark.xdist_group(exercise.chapter), *marks])
 
 
 def each_answer(folder):
-    paths = [(each, path) for each in exercises() for path in sorted(folder_of(each).glob(f"{folder}/*.py"))]
-    cases = [case(each, path.read_text(encoding="utf-8"), label=f"-{path.stem}") for each, path in paths]
+    """Those that raise run on both Pythons, since JAX's errors differ between its versions."""
+    cases = []
+    for exercise in exercises():
+        for path in sorted(folder_of(exercise).glob(f"{folder}/*.py")):
+            code = path.read_text(encoding="utf-8")
+            marks = [] if code.startswith('"""Raised') else [pytest.mark.once]
+            cases.append(case(exercise, code, label=f"-{path.stem}", marks=marks))
     return pytest.mark.parametrize(("exercise", "code"), cases)
 
 
@@ -107,7 +112,6 @@ def test_second_solution_passes_the_exercise_as_the_grader_has_it(exercise):
     assert result.passed, result.message
 
 
-@pytest.mark.once
 @each_answer("right")
 def test_right_answer_passes(exercise, code):
     assert_passes(exercise, code)
@@ -121,7 +125,7 @@ def test_wrong_answer_fails_for_its_own_reason_however_that_is_worded(exercise, 
         result = check(exercise.name, exercise.define(code))
     assert result.status == "failed"
     fields = fields_of(result.failure)
-    assert type(result.failure).__name__ == kind, fields
+    assert type(result.failure).__name__ in kind.split(" or "), fields
     assert all(phrase in fields for phrase in phrases.splitlines()), fields
     assert wording.word(result.failure).endswith(result.failure.advice)
 

@@ -31,10 +31,8 @@ class Judge:
             self.trials = {
                 each.position: each for group in trials_of(self.exercise, question.seed) for each in group
             }
-            for trial in self.trials.values():
-                self.exercise.answer_key.expected(
-                    trial
-                )  # It notices inputs that differ from the recorded ones.
+            for trial in self.trials.values():  # This notices inputs that differ from the recorded ones.
+                self.exercise.answer_key.expected(trial)
         except OtherInputs:
             raise Refusal(
                 f"The cases of {question.name!r} differ each time: their randomness is not from `rng`."

@@ -38,7 +38,12 @@ def open_assignment(*names: str, packed: str = "") -> str:
 
     `packed` holds the public parts of those that are not from the book.
     """
-    own = {question.name: question.exercise() for question in _unpack(packed)}
+    try:
+        own = {question.name: question.exercise() for question in _unpack(packed)}
+    except SyntaxError:
+        raise ValueError(
+            "This hand-out needs a later Python. Install the version that your course uses."
+        ) from None
     for name in names:
         if name not in own and name not in exercise_chapters():
             raise ValueError(

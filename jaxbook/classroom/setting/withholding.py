@@ -32,7 +32,7 @@ def public_source(declaration: Declaration) -> str:
         raise Refusal(f"The hand-out would give away {name!r}: it would hold {leak}")
     if declaration.own and ast.unparse(module).count("solution=None") > 1:
         raise Refusal(f"The hand-out would hold other exercises with {name!r}. {_OWN_STATEMENT}")
-    return ast.unparse(module)
+    return ast.unparse(_WithoutNestedQuotes().visit(module))
 
 
 def build(source: str) -> Exercise:
@@ -44,6 +44,24 @@ def build(source: str) -> Exercise:
 def definitions_in(source: str) -> list[str]:
     """The functions and classes that a public source carries."""
     return [node.name for node in ast.parse(source).body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
+
+
+class _WithoutNestedQuotes(ast.NodeTransformer):
+    """Python 3.12 may write `f'{row['a']}'`, which a student's 3.11 cannot read. This uses `str.format`."""
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
+        fields = [part for part in ast.walk(node) if isinstance(part, ast.FormattedValue)]
+        if not any(quote in ast.unparse(each.value) for each in fields for quote in "'\""):
+            return node
+        template, args = "", list[ast.expr]()
+        for part in node.values:
+            if isinstance(part, ast.FormattedValue):
+                conversion = f"!{chr(part.conversion)}" if part.conversion >= 0 else ""
+                template += f"{{{conversion}:{{}}}}"
+                args += [self.visit(part.value), self.visit(part.format_spec or ast.Constant(""))]
+            elif isinstance(part, ast.Constant):
+                template += str(part.value).replace("{", "{{").replace("}", "}}")
+        return ast.Call(ast.Attribute(ast.Constant(template), "format"), args, [])
 
 
 class _Striker(ast.NodeTransformer):

@@ -119,7 +119,7 @@ EXERCISE = Exercise.from_folder(
         ): "`most` is traced, and so is all that depends on it. A `while` must "
         "become `jax.lax.while_loop`, an `if` must become `jnp.where` or `cond`, and `and` must become `&`.",
         WrongValues.where(
-            lambda failure: failure.returned % 1 > 0
+            lambda failure: failure.returned.real % 1 > 0
         ): "Sizes are whole numbers. `/` gives a fraction, and `//` rounds it down.",
         **LOOP_ADVICE,
     },

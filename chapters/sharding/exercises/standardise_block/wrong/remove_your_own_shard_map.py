@@ -1,4 +1,4 @@
-"""Raised: Remove your own `shard_map`"""
+"""Raised or BrokenRule: Remove your own `shard_map`"""
 
 import jax
 
