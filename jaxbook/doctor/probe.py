@@ -1,13 +1,12 @@
 """Try the watching on a known program, since a new JAX can move a hook without any error."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import jax
 from jax import lax
 
 from . import versions
-from .report import Finding
 from .sites import Place, UserCode
 from .watching.events import Detector, Request, Step, Tracing
 from .watching.runs import Call, run_watched
@@ -45,9 +44,6 @@ class _Log(Detector):
     def stepped(self, step: Step) -> None:
         if step.origin.site:
             self.seen.add(f"ran {step.name}")
-
-    def findings(self, result: Any) -> Iterable[Finding]:
-        return []
 
 
 def _program(state: Any) -> bool:

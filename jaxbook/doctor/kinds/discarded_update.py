@@ -6,8 +6,6 @@ import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from jax.extend import source_info_util
-
 from .. import syntax, versions
 from ..kind import Kind
 from ..report import Finding, finding
@@ -63,13 +61,9 @@ class DiscardedUpdates(Detector):
 
     def _called_directly(self) -> bool:
         """Whether the loop is the user's own, and not one inside a library's function."""
-        frames = Origin(source_info_util.current(), None, self.user_code).frames
-        codes = list(
-            itertools.takewhile(
-                lambda code: not self.user_code.owns(code.co_filename), (c for c, _ in frames)
-            )
-        )
-        return bool(versions.transformations(codes[-2:]))
+        codes = (code for code, _ in Origin.now(self.user_code).frames)
+        inside = list(itertools.takewhile(lambda code: not self.user_code.owns(code.co_filename), codes))
+        return bool(versions.transformations(inside[-2:]))
 
     def _follow(self, stack: Sequence[Site], request: Request, function: Any) -> None:
         """Go out through the calls that return the result, until one keeps it or drops it."""

@@ -16,7 +16,7 @@ import numpy as np
 
 from .. import syntax
 from ..kind import Kind
-from ..report import Finding, finding
+from ..report import finding
 from ..values import NUMBERS, contents, is_tracer, show
 from ..variables import Variable
 from ..watching.changes import Change, ChangeDetector
@@ -68,7 +68,6 @@ class SideEffects(ChangeDetector):
 
     def started(self, *_: Any) -> None:
         super().started()
-        self._found: list[Finding] = []
         self._seeded: list[Tracing] = []
 
     def before_line(self, visit: Visit) -> None:
@@ -116,10 +115,7 @@ class SideEffects(ChangeDetector):
             f"{_NOT_AGAIN.get(under, 'on each step')}. JAX runs your Python once to record its array "
             f"operations, and repeats only those. {result}"
         )
-        self._found.append(finding("side-effect", visit.place, message.strip(), fix))
-
-    def findings(self, result: Any) -> Iterable[Finding]:
-        return self._found
+        self.found.append(finding("side-effect", visit.place, message.strip(), fix))
 
 
 def _is_one_of(value: Any, candidates: Iterable[Any]) -> bool:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
-from jax.extend import source_info_util
-from jax.extend.core import Literal
+from jax.extend.core import JaxprEqn
 
+from ...programs.evaluating import evaluate
 from .. import syntax, versions
 from ..errors import source
 from ..errors.crash import Crash
@@ -74,7 +74,6 @@ class ZeroGradients(Detector):
 
     def started(self, *_: Any) -> None:
         self._open: dict[Any, _Derivative] = {}
-        self._found: list[Finding] = []
         self._count = 0
 
     def _derivative(self, trace: Any) -> _Derivative | None:
@@ -94,7 +93,7 @@ class ZeroGradients(Detector):
             names = versions.argument_names(versions.opened(request.params["jaxpr"])[0])
             for name, value in zip(names, request.inputs, strict=False):
                 derivative.names.setdefault(id(value), name)
-        origin = Origin(source_info_util.current(), None, self.user_code)
+        origin = Origin.now(self.user_code)
         flows = self._through(request.name, request.params, inputs, [jax.typeof(v) for v in outputs], origin)
         derivative.flows.update(
             (id(value), (value, flow)) for value, flow in zip(outputs, flows, strict=True)
@@ -157,20 +156,12 @@ class ZeroGradients(Detector):
         return flows
 
     def _walk(self, program: Any, inputs: Sequence[_Flow], origin: Origin) -> list[_Flow]:
+        def apply(eqn: JaxprEqn, flows: list[_Flow]) -> list[_Flow]:
+            avals = [each.aval for each in eqn.outvars]
+            return self._through(eqn.primitive.name, eqn.params, flows, avals, origin.child(eqn))
+
         jaxpr = versions.opened(program)[0]
-        flows = dict(zip(jaxpr.invars, inputs, strict=True))
-
-        def read(variables: Any) -> list[_Flow]:
-            return [_Flow() if isinstance(each, Literal) else flows.get(each, _Flow()) for each in variables]
-
-        for eqn in jaxpr.eqns:
-            inner, avals = (
-                Origin(eqn.source_info, origin, self.user_code),
-                [each.aval for each in eqn.outvars],
-            )
-            outputs = self._through(eqn.primitive.name, eqn.params, read(eqn.invars), avals, inner)
-            flows.update(zip(eqn.outvars, outputs, strict=True))
-        return read(jaxpr.outvars)
+        return evaluate(jaxpr, [*(_Flow() for _ in jaxpr.constvars), *inputs], apply, lambda _: _Flow())
 
     def _block(self, name: str, origin: Origin) -> _Block:
         how = (
@@ -204,11 +195,11 @@ class ZeroGradients(Detector):
                     f"output is through {block.how}, in {block.code}. That changes in jumps, and is flat "
                     "between them."
                 )
-                self._found.append(finding("zero-gradient", block.place, message, _REMEDIES[block.how]))
+                self.found.append(finding("zero-gradient", block.place, message, _REMEDIES[block.how]))
 
     def findings(self, result: Any) -> Iterable[Finding]:
         self._settle(list(self._open))
-        return self._found
+        return self.found
 
 
 def _join(flows: Iterable[_Flow]) -> _Flow:

@@ -6,7 +6,6 @@ from typing import Any
 from unittest import mock
 
 import jax
-from jax.extend import source_info_util
 from jax.extend.core import Primitive
 
 from .. import versions
@@ -36,10 +35,11 @@ class _StandIn(jax.core.Trace):
             return value
         self.watcher.request("stage", {}, [value], self)
         with self._evaluating():
-            origin = Origin(source_info_util.current(), None, self.interpreter.user_code)
-            return self.interpreter.step("stage", lambda x: [self.evaluator.stage_value(x)], [value], origin)[
-                0
-            ]
+            origin = Origin.now(self.interpreter.user_code)
+            (staged,) = self.interpreter.step(
+                "stage", lambda x: [self.evaluator.stage_value(x)], [value], origin
+            )
+            return staged
 
     def _process_function(self, primitive: Primitive, function: Any, *rest: Any, **params: Any) -> Any:
         with versions.under_trace(self):
@@ -51,7 +51,7 @@ class _StandIn(jax.core.Trace):
         return self._process_function(primitive, function, inputs)
 
     def process_shard_map(self, *args: Any, **params: Any) -> Any:
-        self.interpreter.skipped["the values inside `shard_map`."] = None
+        self.interpreter.skipped.setdefault("the values inside `shard_map`.")
         with self._evaluating():
             return self.evaluator.process_shard_map(*args, **params)
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from types import CodeType, FrameType
 from typing import Any, Generic, TypeVar
 
-from jax.extend.core import Jaxpr
+from jax.extend import source_info_util
+from jax.extend.core import Jaxpr, JaxprEqn
 
 from .. import versions
 from ..report import Finding
@@ -130,6 +131,20 @@ class Origin:
     parent: "Origin | None"
     user_code: UserCode
 
+    @classmethod
+    def now(cls, user_code: UserCode) -> "Origin":
+        """That of an operation which is asked for at this moment."""
+        return cls(source_info_util.current(), None, user_code)
+
+    @classmethod
+    def blank(cls, user_code: UserCode) -> "Origin":
+        """One with no stack, for reading a program apart from any call of it."""
+        return cls(source_info_util.new_source_info(), None, user_code)
+
+    def child(self, eqn: JaxprEqn) -> "Origin":
+        """That of an equation in the program which this operation runs."""
+        return Origin(eqn.source_info, self, self.user_code)
+
     @functools.cached_property
     def frames(self) -> list[tuple[CodeType, int]]:
         """From the inside out. A cached program remembers its first caller, who is replaced by this one."""
@@ -204,6 +219,7 @@ class Detector:
         self.user_code = user_code
         self.fallback = fallback
         """The line to name when none of the user's own is involved."""
+        self.found: list[Finding] = []
         self.skipped: list[str] = []
 
     def place(self, site: Site | None) -> Place:
@@ -236,7 +252,7 @@ class Detector:
 
     def findings(self, result: Any) -> Iterable[Finding]:
         """What was found, now that the function has returned."""
-        raise NotImplementedError
+        return self.found
 
 
 class Dispatcher:

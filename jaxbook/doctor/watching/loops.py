@@ -13,7 +13,7 @@ import numpy as np
 from jax import lax
 
 from .. import versions
-from ..values import is_key
+from ..values import as_numpy, is_key
 from .events import Origin
 
 if TYPE_CHECKING:
@@ -69,12 +69,9 @@ def _row(x: Any, index: Any) -> list[Any]:
 def _rows(many: list[bool], aval: Any, *pieces: Any) -> list[Any]:
     if not pieces:
         return [jnp.zeros((0, *aval.shape), aval.dtype)]
-    keys = is_key(pieces[0])
-    blocks = [np.asarray(jax.random.key_data(piece) if keys else piece) for piece in pieces]
-    whole = np.concatenate(
-        [block if is_block else block[None] for is_block, block in zip(many, blocks, strict=True)]
-    )
-    if keys:
+    blocks = zip(many, map(as_numpy, pieces), strict=True)
+    whole = np.concatenate([block if is_block else block[None] for is_block, block in blocks])
+    if is_key(pieces[0]):
         return [jax.random.wrap_key_data(jnp.asarray(whole), impl=jax.random.key_impl(pieces[0]))]
     return [whole if whole.dtype == jax.dtypes.float0 else jnp.asarray(whole)]
 
@@ -157,9 +154,8 @@ def _skip(machine: "Interpreter", before: Sequence[Any], after: Sequence[Any], o
 def _note(machine: "Interpreter", origin: Origin, steps: int) -> None:
     loop = f"the loop on line {origin.site.place.line}" if origin.site else "a loop"
     if not any(loop + "," in note for note in machine.skipped):
-        machine.skipped[f"the values in the middle of the {steps:,} steps of {loop}, which ran compiled."] = (
-            None
-        )
+        what = f"the values in the middle of the {steps:,} steps of {loop}, which ran compiled."
+        machine.skipped.setdefault(what)
 
 
 RULES = {"scan": _scan, "while": _while, "cond": _cond}

@@ -8,7 +8,6 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
-from jax.extend import source_info_util
 from jax.extend.core import Jaxpr, JaxprEqn, Literal, Primitive, jaxprs_in_params
 
 from ...programs.evaluating import evaluate
@@ -39,6 +38,7 @@ class Interpreter:
         self.user_code, self.dispatcher, self.allowance = user_code, dispatcher, allowance
         self.steps = self.elements = 0
         self.skipped: dict[str, None] = {}
+        """What went unwatched, as an ordered set."""
         self._plans: dict[int, _Plan] = {}
         self._origins: dict[tuple[Origin, int], Origin] = {}
 
@@ -50,10 +50,11 @@ class Interpreter:
     def call(self, primitive: Primitive, inputs: Sequence[Any], params: dict[str, Any]) -> Any:
         """Evaluate an operation that Python asked for."""
         if any(params.get("donated_invars", ())):
-            self.skipped["the use of an array after it was donated, since nothing is donated here."] = None
+            self.skipped.setdefault(
+                "the use of an array after it was donated, since nothing is donated here."
+            )
         self._origins.clear()
-        origin = Origin(source_info_util.current(), None, self.user_code)
-        outputs = self._evaluate(primitive, inputs, params, origin)
+        outputs = self._evaluate(primitive, inputs, params, Origin.now(self.user_code))
         if primitive.multiple_results:  # A program may return one of its literals.
             outputs = [jnp.asarray(value) if _is_literal(value) else value for value in outputs]
         self.dispatcher.tell("delivered", outputs)
@@ -66,7 +67,7 @@ class Interpreter:
         def apply(eqn: JaxprEqn, values: list[Any]) -> Sequence[Any]:
             inner = self._origins.get((origin, id(eqn)))
             if inner is None:
-                inner = self._origins[origin, id(eqn)] = Origin(eqn.source_info, origin, self.user_code)
+                inner = self._origins[origin, id(eqn)] = origin.child(eqn)
             return self._evaluate(eqn.primitive, values, eqn.params, inner)
 
         return evaluate(
@@ -93,23 +94,23 @@ class Interpreter:
     ) -> Sequence[Any]:
         name = primitive.name
         whole = functools.partial(_bind, primitive, params)
-        if not self.left:
-            self.skipped["the values of the later operations, since there were too many to watch."] = None
+
+        def unseen(what: str) -> Sequence[Any]:
+            self.skipped.setdefault(what)
             return self.step("unseen", whole, inputs, origin)
+
+        if not self.left:
+            return unseen("the values of the later operations, since there were too many to watch.")
         program = versions.called_program(name, params)
         if program is None and name not in loops.RULES:
             return self.step(name, whole, inputs, origin, params)
         if not jax.sharding.get_abstract_mesh().empty:
-            self.skipped["the values inside programs that run on a mesh."] = None
-            return self.step("unseen", whole, inputs, origin)
+            return unseen("the values inside programs that run on a mesh.")
         plans = [self._plan(jaxpr) for jaxpr in jaxprs_in_params(params)]
         if name == "jit" and plans[0].draws:
             return self.step("draw", whole, inputs, origin, params)
         if max(plan.largest for plan in plans) > LARGEST_ARRAY:
-            self.skipped[f"the values inside a program with an array of over {LARGEST_ARRAY:,} entries."] = (
-                None
-            )
-            return self.step("unseen", whole, inputs, origin)
+            return unseen(f"the values inside a program with an array of over {LARGEST_ARRAY:,} entries.")
         if program is None:
             return loops.RULES[name](self, inputs, params, origin)
         return self.run(program, inputs, origin)

@@ -200,10 +200,9 @@ class PythonWatcher:
     def _is_users(self, jaxpr: Jaxpr) -> bool:
         if self.user_code.owns(versions.defining_file(jaxpr)):
             return True
-        alone = Origin(source_info_util.new_source_info(), None, self.user_code)
+        alone = Origin.blank(self.user_code)
         return any(
-            Origin(eqn.source_info, alone, self.user_code).sites
-            or any(map(self._is_users, jaxprs_in_params(eqn.params)))
+            alone.child(eqn).sites or any(map(self._is_users, jaxprs_in_params(eqn.params)))
             for eqn in jaxpr.eqns
         )
 

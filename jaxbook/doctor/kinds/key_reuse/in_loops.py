@@ -4,14 +4,13 @@
 before that can happen, rather than watching the keys.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from jax.extend import source_info_util
 from jax.extend.core import Jaxpr, Literal
 
 from ... import syntax, versions
-from ...report import Finding, finding
+from ...report import finding
 from ...watching.events import Detector, Origin, Request
 
 
@@ -19,14 +18,11 @@ class ConstantKeys(Detector):
     looks_for = "keys that never change in a loop"
     listed = 7
 
-    def started(self, *_: Any) -> None:
-        self._found: list[Finding] = []
-
     def requested(self, request: Request) -> None:
         program = request.program
         if not program or program.primitive != "scan" or program.calls > 1 or request.params["length"] < 2:
             return
-        body, loop = program.jaxprs[0], Origin(source_info_util.current(), None, self.user_code)
+        body, loop = program.jaxprs[0], Origin.now(self.user_code)
         varying = set(body.invars[versions.scan_counts(request.params)[0] :])
         for origin in _constant_draws(body, varying, loop):
             code = syntax.quote_at(origin.site)
@@ -38,16 +34,13 @@ class ConstantKeys(Detector):
                 "Carry the key and split it on each step, or fold the step's number into it. If the "
                 "numbers should repeat, draw them once, before the loop."
             )
-            self._found.append(finding("key-reuse", self.place(origin.site), message, fix))
-
-    def findings(self, result: Any) -> Iterable[Finding]:
-        return self._found
+            self.found.append(finding("key-reuse", self.place(origin.site), message, fix))
 
 
 def _constant_draws(jaxpr: Jaxpr, varying: set[Any], outer: Origin) -> Iterator[Origin]:
     for eqn in jaxpr.eqns:
         varies = [not isinstance(each, Literal) and each in varying for each in eqn.invars]
-        origin = Origin(eqn.source_info, outer, outer.user_code)
+        origin = outer.child(eqn)
         inner = versions.opened(eqn.params["jaxpr"])[0] if eqn.primitive.name == "jit" else None
         if eqn.primitive.name in versions.DRAWS or (inner and versions.is_sampler(inner)):
             if not any(varies):

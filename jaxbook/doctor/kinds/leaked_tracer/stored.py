@@ -1,9 +1,8 @@
 """A tracer that is stored somewhere that outlives its transformation."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from ...report import Finding, finding
+from ...report import finding
 from ...values import array_type, contents, is_tracer
 from ...variables import root_value
 from ...watching.changes import Change, ChangeDetector
@@ -17,7 +16,6 @@ class Leaks(ChangeDetector):
     def started(self, *_: Any) -> None:
         super().started()
         self._stored: list[tuple[Visit, Change]] = []
-        self._found: list[Finding] = []
 
     def changed(self, visit: Visit, change: Change) -> None:
         if is_tracer(change.new):
@@ -29,13 +27,9 @@ class Leaks(ChangeDetector):
         for visit, change in mine:
             variable = change.variable
             root = root_value(variable.path.root, visit.frame)[1] if variable.scope == "global" else None
-            if variable.scope == "free" and not variable.path.steps and change.name == variable.name:
-                held = [change.new]
-            else:
-                held = list(
-                    contents(variable.from_root(variable.chain[0] if root is None else root)).values()
-                )
-            if not any(value is change.new for value in held):
+            is_rebound = variable.scope == "free" and not variable.path.steps and change.name == variable.name
+            holder = variable.from_root(variable.chain[0] if root is None else root)
+            if not (is_rebound or any(value is change.new for value in contents(holder).values())):
                 continue
             under = f"`{tracing.under[0]}`" if tracing.under else "a transformation"
             message = (
@@ -51,7 +45,4 @@ class Leaks(ChangeDetector):
                     "Put the value in the loop's carry. To keep one from every step, make it an output of "
                     "`scan`."
                 )
-            self._found.append(finding("leaked-tracer", visit.place, message, fix))
-
-    def findings(self, result: Any) -> Iterable[Finding]:
-        return self._found
+            self.found.append(finding("leaked-tracer", visit.place, message, fix))

@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -85,9 +85,6 @@ class WideData(Detector):
             if cut.harm and not cut.arrived and any(_is_cut_from(cut, value) for value in step.inputs):
                 cut.arrived = True
                 cut.place = cut.place or (step.origin.site.place if step.origin.site else None)
-
-    def findings(self, result: Any) -> Iterable[Finding]:
-        return []
 
 
 def _is_coarse(data: np.ndarray) -> bool:

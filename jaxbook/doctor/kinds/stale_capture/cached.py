@@ -1,8 +1,7 @@
 """A program that JAX cached before `diagnose` was called, and that the code would no longer make."""
 
+import functools
 from collections.abc import Iterator
-
-from jax.extend import source_info_util
 
 from ...report import Finding, finding
 from ...sites import Place
@@ -39,9 +38,7 @@ def _word(run: Run, program: Program, pair: tuple[Line, Line] | None) -> Finding
     place = Place(tracing.entry.f_code.co_filename, tracing.entry.f_code.co_firstlineno)
     difference = "differs from what the code gives now"
     if pair:
-        origin = Origin(source_info_util.new_source_info(), None, detector.user_code)
-        for eqn in pair[1].equations:
-            origin = Origin(eqn.source_info, origin, detector.user_code)
+        origin = functools.reduce(Origin.child, pair[1].equations, Origin.blank(detector.user_code))
         place = origin.site.place if origin.site else place
         values = zip(pair[0].constants, pair[1].constants, strict=False)
         for old, new in [each for each in values if fingerprint(each[0]) != fingerprint(each[1])][:1]:

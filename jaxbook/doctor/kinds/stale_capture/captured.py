@@ -2,7 +2,7 @@
 
 import gc
 import types
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,7 +34,6 @@ class StaleCaptures(Detector):
 
     def started(self, *_: Any) -> None:
         self.captures: dict[Tracing, dict[Any, Capture]] = {}
-        self._found: list[Finding] = []
 
     def before_line(self, visit: Visit) -> None:
         for tracing in visit.tracing.outwards() if visit.tracing else ():
@@ -59,7 +58,7 @@ class StaleCaptures(Detector):
                 self._narrow(captures)
             for key, capture in list(captures.items()):
                 if program.calls > 1 and (found := _stale(capture, tracing)):
-                    self._found.append(found)
+                    self.found.append(found)
                     del captures[key]
                 for outer in request.tracing.outwards() if request.tracing else ():
                     if outer.is_outside(capture.variable):
@@ -82,9 +81,6 @@ class StaleCaptures(Detector):
                 joined = Variable(path, whole.scope, whole.chain + part.chain[at + 1 :], "")
                 narrower = capture._replace(variable=joined, state=_state(joined, joined.value))
                 captures.setdefault((joined.name, id(joined.chain[0])), narrower)
-
-    def findings(self, result: Any) -> Iterable[Finding]:
-        return self._found
 
 
 def _can_go_stale(variable: Variable) -> bool:
