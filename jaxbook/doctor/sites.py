@@ -9,7 +9,7 @@ import site
 import sysconfig
 from collections.abc import Iterable
 from pathlib import Path
-from types import CodeType, FrameType
+from types import CodeType, FrameType, TracebackType
 from typing import Any, NamedTuple
 
 from .versions import JAX_FOLDER
@@ -42,6 +42,11 @@ class Site(NamedTuple):
     def of(cls, frame: FrameType) -> "Site":
         """Where a frame is now."""
         return cls(frame.f_code, frame.f_lasti)
+
+    @classmethod
+    def raised_at(cls, entry: TracebackType) -> "Site":
+        """Where a frame was when an error passed through it."""
+        return cls(entry.tb_frame.f_code, entry.tb_lasti)
 
     @property
     def span(self) -> tuple[int | None, ...]:

@@ -28,11 +28,21 @@ def _parse(source: str) -> ast.Module | None:
         tree = ast.parse(source) if source else None
     except SyntaxError:
         return None
-    for node in ast.walk(tree) if tree else ():
+    for node in find(tree):
         for child in ast.iter_child_nodes(node):
             if not isinstance(child, ast.expr_context | ast.operator | ast.cmpop | ast.boolop | ast.unaryop):
                 vars(child)["parent"] = node  # The others are singletons, shared with every other tree.
     return tree
+
+
+def find(node: Any, kind: Any = ast.AST) -> list[Any]:
+    """The nodes of a type in a tree, from the outside in. If the tree is None, there are none."""
+    return [each for each in ast.walk(node) if isinstance(each, kind)] if node else []
+
+
+def constants(node: Any) -> list[Any]:
+    """The values of the literals in a node."""
+    return [each.value for each in find(node, ast.Constant)]
 
 
 def parent(node: ast.AST | None) -> Any:
@@ -51,9 +61,8 @@ def ancestors(node: ast.AST | None) -> Iterator[Any]:
 @functools.lru_cache(maxsize=32)
 def _by_end(tree: ast.Module) -> dict[tuple[Any, Any], list[Any]]:
     found: dict[tuple[Any, Any], list[Any]] = {}
-    for node in ast.walk(tree):
-        if isinstance(node, ast.expr | ast.stmt):
-            found.setdefault((node.end_lineno, node.end_col_offset), []).append(node)
+    for node in find(tree, ast.expr | ast.stmt):
+        found.setdefault((node.end_lineno, node.end_col_offset), []).append(node)
     return found
 
 
@@ -79,16 +88,17 @@ def definition(code: CodeType) -> Function | None:
 
 def defined_on(file: str, line: int) -> Iterator[Function]:
     """The functions that start on a line, where a decorated one starts at its first decorator."""
-    tree = tree_of(file)
-    for node in ast.walk(tree) if tree else ():
-        if isinstance(node, FUNCTIONS) and [*getattr(node, "decorator_list", ()), node][0].lineno == line:
-            yield node
+    return (node for node in find(tree_of(file), FUNCTIONS) if first_line(node) == line)
+
+
+def first_line(function: Function) -> int:
+    """Where a function starts: at its first decorator, if it has one."""
+    return [*getattr(function, "decorator_list", ()), function][0].lineno
 
 
 def name_around(place: Place) -> str:
     """The name of the innermost `def` around a line, or nothing."""
-    tree = tree_of(place.file)
-    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)] if tree else []
+    functions = find(tree_of(place.file), ast.FunctionDef)
     return next((f.name for f in reversed(functions) if f.lineno <= place.line <= (f.end_lineno or 0)), "")
 
 
@@ -102,6 +112,11 @@ def own_nodes(function: ast.AST) -> list[Any]:
         if not isinstance(node, FUNCTIONS):
             waiting += ast.iter_child_nodes(node)
     return sorted(found, key=lambda node: (node.lineno, node.col_offset))
+
+
+def stored_name(node: Any) -> str:
+    """The name that a node assigns to, or nothing."""
+    return node.id if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) else ""
 
 
 def results(function: Function) -> list[ast.expr]:
@@ -130,8 +145,7 @@ def origin(node: Any) -> Any:
                 return each
             if isinstance(each, ast.Assign) and [getattr(t, "id", None) for t in each.targets] == [node.id]:
                 return each.value
-            stores = isinstance(each, ast.Name) and each.id == node.id and isinstance(each.ctx, ast.Store)
-            if stores and not isinstance(parent(each), ast.Assign):
+            if stored_name(each) == node.id and not isinstance(parent(each), ast.Assign):
                 return node
         if isinstance(scope, FUNCTIONS) and node.id in [arg.arg for arg in scope.args.args]:
             break
@@ -196,7 +210,8 @@ def where_transformed(code: CodeType, *names: str) -> Place | None:
     def mentions(node: ast.AST) -> bool:
         return any(last_name(part) in names for part in ast.walk(node))
 
-    for decorator in getattr(function, "decorator_list", ()):
+    decorators = getattr(function, "decorator_list", ())
+    for decorator in decorators:
         if mentions(decorator):
             return place_of(decorator, file)
     uses: list[ast.AST] = [function] if isinstance(function, ast.Lambda) else []
@@ -208,5 +223,4 @@ def where_transformed(code: CodeType, *names: str) -> Place | None:
         for node in ancestors(use):
             if isinstance(node, ast.Call) and node.func is not use and mentions(node.func):
                 return place_of(node, file)
-    decorators = getattr(function, "decorator_list", ())
     return place_of(decorators[0], file) if decorators and "jit" in names else None

@@ -17,7 +17,7 @@ from .sites import is_library
 
 NUMBERS = (int, float, complex, np.number)
 _WIDEST = 100
-_CACHED_FUNCTION = type(functools.cache(len))
+CACHED_FUNCTION = type(functools.cache(len))
 
 
 def is_tracer(value: Any) -> bool:
@@ -45,29 +45,39 @@ def is_plain_object(value: Any) -> bool:
 
 @functools.cache
 def _is_library_module(name: str) -> bool:
-    top = str(name).partition(".")[0]
+    top = package_of(name)
     file = getattr(sys.modules.get(name), "__file__", None) or ""
     return top in sys.stdlib_module_names or top == "jaxlib" or (top != "__main__" and is_library(file))
+
+
+def package_of(module: Any) -> str:
+    """The first part of a module's name."""
+    return str(module).partition(".")[0]
+
+
+def module_of(value: Any) -> str:
+    """The name of the module that defines a function, or nothing."""
+    return getattr(value, "__module__", None) or ""
+
+
+def held_by_cache(function: Any) -> list[Any]:
+    """What a function under `functools.cache` holds. Its table shows only to the garbage collector."""
+    held = gc.get_referents(function)
+    return [item for each in held for item in (each.values() if type(each) is dict else [each])]
 
 
 def parts(value: Any, most: int | None = _WIDEST) -> list[tuple[str, Any]]:
     """What a container or object holds, each with the text that selects it. Of a long one, the last few."""
     if isinstance(value, dict):
-        return [(f"[{key!r}]", item) for key, item in itertools.islice(reversed(dict.items(value)), most)][
-            ::-1
-        ]
+        items = itertools.islice(reversed(dict.items(value)), most)
+        return [(f"[{key!r}]", item) for key, item in items][::-1]
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         return [(f".{name}", item) for name, item in zip(value._fields, value, strict=True)]
     if isinstance(value, list | tuple | collections.deque):
         last = itertools.islice(reversed(value), most)
         return [(f"[{len(value) - 1 - back}]", item) for back, item in enumerate(last)][::-1]
-    if isinstance(value, _CACHED_FUNCTION):  # Its table shows only to the garbage collector.
-        held = [
-            item
-            for each in gc.get_referents(value)
-            for item in (each.values() if type(each) is dict else [each])
-        ]
-        return [(f".cache[{n}]", item) for n, item in enumerate(filter(is_tracer, held))]
+    if isinstance(value, CACHED_FUNCTION):
+        return [(f".cache[{n}]", item) for n, item in enumerate(filter(is_tracer, held_by_cache(value)))]
     if is_plain_object(value):
         names = getattr(value, "__dict__", {})
         return [(f".{name}", item) for name, item in list(names.items()) if not name.startswith("__")]
@@ -82,6 +92,11 @@ def contents(value: Any, name: str = "", depth: int = 4) -> dict[str, Any]:
         level = list(itertools.islice(inner, 1000 - len(found)))
         found.update(level)
     return found
+
+
+def paths_in(named: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+    """The `contents` of each of these named values in turn."""
+    return (entry for name, value in named for entry in contents(value, name).items())
 
 
 def numbers_in(value: Any) -> dict[str, Any]:

@@ -14,7 +14,7 @@ import jax
 import numpy as np
 
 MISSING: Any = object()
-_FIELDS = (types.MemberDescriptorType, type(vars(NamedTuple("_", [("a", int)]))["a"]))
+TUPLE_FIELD = type(vars(NamedTuple("_", [("a", int)]))["a"])
 _NO_EFFECT = ("COPY", "PUSH_NULL", "EXTENDED_ARG")
 
 
@@ -147,7 +147,7 @@ def _take(holder: Any, step: tuple[str, Any]) -> Any:
     if isinstance(holder, types.ModuleType):
         return vars(holder).get(key, MISSING)
     value = inspect.getattr_static(holder, key, MISSING)
-    if isinstance(value, _FIELDS):
+    if isinstance(value, (types.MemberDescriptorType, TUPLE_FIELD)):
         return getattr(holder, key, MISSING)
     is_own = key in getattr(holder, "__dict__", ()) and not isinstance(holder, type)
     return MISSING if hasattr(type(value), "__get__") and not is_own else value

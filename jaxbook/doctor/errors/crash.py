@@ -34,7 +34,10 @@ class Crash:
     @cached_property
     def text(self) -> str:
         """The error's message."""
-        return _message(self.error)
+        try:
+            return str(self.error)
+        except Exception:  # The user's own `__str__` may be at fault.
+            return ""
 
     @cached_property
     def chain(self) -> list[BaseException]:
@@ -47,6 +50,16 @@ class Crash:
     def says(self, wording: str) -> re.Match[str] | None:
         """Search the message for an entry of `WORDING`."""
         return WORDING[wording].search(self.text)
+
+    def names(self, wording: str) -> str:
+        """What an entry of `WORDING` captures, in whichever of its spellings matches, or nothing."""
+        match = self.says(wording)
+        return match[match.lastindex or 0] if match else ""
+
+    def lines_named(self, wording: str) -> list[Place]:
+        """The user's lines that the message gives in this wording."""
+        places = (Place(file, int(line)) for file, line in WORDING[wording].findall(self.text))
+        return [place for place in places if self.user_code.owns(place.file)]
 
     def wraps(self, kind: Any) -> bool:
         """Whether the error is of this type, or is a library's wrapping of one from the same line."""
@@ -86,7 +99,17 @@ class Crash:
     @cached_property
     def node(self) -> Any:
         """The expression or statement that raised."""
-        return syntax.node_at(Site(self.frame.f_code, self.frames[-1].tb_lasti)) if self.frame else None
+        return syntax.node_at(Site.raised_at(self.frames[-1])) if self.frame else None
+
+    @property
+    def call(self) -> ast.Call | None:
+        """The node, if it is a call."""
+        return self.node if isinstance(self.node, ast.Call) else None
+
+    @property
+    def target(self) -> Any:
+        """The node, or the `x[i]` in it if it is `x[i] += v`."""
+        return self.node.target if isinstance(self.node, ast.AugAssign) else self.node
 
     def at(self, node: Any) -> Place:
         """The line of a node in the same file, or else the innermost line."""
@@ -104,7 +127,7 @@ class Crash:
     @cached_property
     def callee(self) -> Any:
         """The function whose call raised, or MISSING."""
-        return self.value(self.node.func) if isinstance(self.node, ast.Call) else MISSING
+        return self.value(self.call.func) if self.call else MISSING
 
     def name_of(self, call: Any) -> str:
         """The name of the function that a node calls, whatever alias the user gave it."""
@@ -136,10 +159,9 @@ class Crash:
     @cached_property
     def transformation_name(self) -> str:
         """What was tracing, such as `jit`, or nothing if the error does not say."""
-        named = self.says("traced for")
-        name = (
-            {"while_cond": "while_loop", "while_body": "while_loop"}.get(named[1], named[1]) if named else ""
-        )
+        name = self.names("traced for")
+        if name in ("while_cond", "while_body"):
+            return "while_loop"
         return name or ("vmap" if self.says("mapped tracer") else "")
 
     def transformation(self) -> str:
@@ -154,13 +176,6 @@ def _entries(error: BaseException) -> list[TracebackType]:
         found.append(entry)
         entry = entry.tb_next
     return found
-
-
-def _message(error: BaseException) -> str:
-    try:
-        return str(error)
-    except Exception:  # The user's own `__str__` may be at fault.
-        return ""
 
 
 def lines_of(error: BaseException, user_code: UserCode) -> list[Place]:

@@ -1,6 +1,5 @@
 """Find the call of `grad` behind an error, with its function and the arguments that it differentiates."""
 
-import ast
 from typing import Any
 
 from .. import syntax
@@ -25,7 +24,5 @@ def differentiated_arguments(crash: Crash) -> list[tuple[str, Any]]:
     """The name and value of each argument that `argnums` chooses."""
     given, grad = source.passed(crash), source.applied(crash, *DERIVATIVES)
     chosen = syntax.argument(grad.node, 1, "argnums") if grad else None
-    numbers: list[Any] = (
-        [each.value for each in ast.walk(chosen) if isinstance(each, ast.Constant)] if chosen else [0]
-    )
+    numbers = syntax.constants(chosen) if chosen else [0]
     return [given[at] for at in numbers if isinstance(at, int) and at < len(given)]

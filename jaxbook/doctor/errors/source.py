@@ -23,14 +23,15 @@ class Written(NamedTuple):
         return syntax.place_of(self.node, self.file)
 
 
+def returned_by(function: Written | None) -> Written | None:
+    """The last expression that a function returns, if it is known to return any."""
+    results = syntax.results(function.node) if function else []
+    return Written(results[-1], function.file) if function and results else None
+
+
 def nodes_on(place: Place, kind: Any) -> list[Any]:
     """The nodes of a type that start on a line, from the outside in."""
-    tree = syntax.tree_of(place.file)
-    return (
-        [node for node in ast.walk(tree) if isinstance(node, kind) and node.lineno == place.line]
-        if tree
-        else []
-    )
+    return [node for node in syntax.find(syntax.tree_of(place.file), kind) if node.lineno == place.line]
 
 
 def definition_of(fn: Any, crash: Crash) -> Written | None:
@@ -59,7 +60,7 @@ def called_function(crash: Crash) -> Written | None:
     """The user's function inside the transformed one whose call raised."""
     if not crash.frame:
         return definition_of(crash.fn, crash)
-    return function_in(crash.node.func, crash) if isinstance(crash.node, ast.Call) else None
+    return function_in(crash.call.func, crash) if crash.call else None
 
 
 def applied(crash: Crash, *names: str, innermost: bool = False) -> Written | None:
@@ -123,11 +124,8 @@ def _wrappers(function: Any) -> Iterator[Any]:
 
 def _uses(made: Any) -> list[Any]:
     """The names that stand for a function, a class or an assigned expression."""
-    names = [
-        each
-        for each in ast.walk(next(syntax.scopes(made)))
-        if isinstance(getattr(each, "ctx", None), ast.Load)
-    ]
+    named = syntax.find(next(syntax.scopes(made)), ast.Name | ast.Attribute)
+    names = [each for each in named if isinstance(each.ctx, ast.Load)]
     if isinstance(made, ast.ClassDef) or isinstance(syntax.parent(made), ast.ClassDef):
         return [each for each in names if syntax.last_name(each) == made.name]
     name = getattr(made, "name", None) or syntax.parent(made).targets[0].id
@@ -157,7 +155,8 @@ def function_name(function: Written | None) -> str:
 
 def passed(crash: Crash) -> list[tuple[str, Any]]:
     """The name and value of each argument of the call that raised. A computed value is MISSING."""
-    names = parameters(called_function(crash))
+    function = called_function(crash)
+    names = parameters(function)
     if isinstance(bound := syntax.origin(getattr(crash.node, "func", None)), ast.Call) and _binds(bound):
         names = []
     if not crash.frame:
@@ -167,31 +166,20 @@ def passed(crash: Crash) -> list[tuple[str, Any]]:
         keywords = [(each.arg, crash.value(each.value)) for each in crash.node.keywords if each.arg]
     else:
         return []
-    names = names[1:] if _is_method(called_function(crash)) else names
+    names = names[1:] if function and _is_method(function.node) else names
     names += [text or f"argument {at}" for at, (text, _) in enumerate(positional)][len(names) :]
     return [(name, value) for name, (_, value) in zip(names, positional, strict=False)] + keywords
 
 
-def _is_method(function: Written | None) -> bool:
-    decorators = map(syntax.last_name, getattr(function.node, "decorator_list", ())) if function else ()
-    return bool(
-        function
-        and isinstance(syntax.parent(function.node), ast.ClassDef)
-        and "staticmethod" not in decorators
-    )
+def _is_method(function: Any) -> bool:
+    decorators = map(syntax.last_name, getattr(function, "decorator_list", ()))
+    return isinstance(syntax.parent(function), ast.ClassDef) and "staticmethod" not in decorators
 
 
 def _binds(call: ast.Call) -> bool:
     """Whether a `partial` in here takes up some of the function's first parameters."""
-    partials = (
-        each for each in ast.walk(call) if isinstance(each, ast.Call) and syntax.last_name(each) == "partial"
-    )
+    partials = (each for each in syntax.find(call, ast.Call) if syntax.last_name(each) == "partial")
     return any(len(each.args) > 1 for each in partials)
-
-
-def code(node: Any) -> str:
-    """A node as code, at any length."""
-    return ast.unparse(node)
 
 
 def with_keyword(call: Any, keyword: str, value: str) -> str:
@@ -199,7 +187,7 @@ def with_keyword(call: Any, keyword: str, value: str) -> str:
     changed = copy.copy(call)
     changed.keywords = [each for each in call.keywords if each.arg != keyword]
     changed.keywords.append(ast.keyword(keyword, ast.Name(value)))
-    return code(changed)
+    return ast.unparse(changed)
 
 
 def function_at(file: str, line: int) -> Written | None:

@@ -60,15 +60,10 @@ def mask(crash: Crash) -> Finding | None:
     )
     around = syntax.parent(node)
     reduction = syntax.last_name(around) if isinstance(around, ast.Attribute | ast.Call) else ""
-    if reduction in ("sum", "mean", "prod", "std", "var", "any", "all"):
-        fix = (
-            f"Keep the shape, and let the reduction skip entries: `jnp.{reduction}({array}, where={picks})`."
-        )
-    elif reduction in ("min", "max"):
-        fix = (
-            "Keep the shape, and let the reduction skip entries: "
-            f"`jnp.{reduction}({array}, where={picks}, initial={'-' * (reduction == 'max')}jnp.inf)`."
-        )
+    if reduction in ("sum", "mean", "prod", "std", "var", "any", "all", "min", "max"):
+        initial = {"min": ", initial=jnp.inf", "max": ", initial=-jnp.inf"}.get(reduction, "")
+        example = f"jnp.{reduction}({array}, where={picks}{initial})"
+        fix = f"Keep the shape, and let the reduction skip entries: `{example}`."
     elif node is not crash.node:
         fix = f"Compute new values for every entry, and choose: `jnp.where({picks}, new_values, {array})`."
     return finding("boolean-mask", crash.place, message, fix)
@@ -78,8 +73,7 @@ def sized_by_data(crash: Crash) -> Finding | None:
     """`jnp.nonzero`, `jnp.unique` and the others that count before they answer."""
     if not crash.wraps(jax.errors.ConcretizationTypeError) or crash.says("python conversion"):
         return None
-    named = crash.says("sized by data")
-    name = crash.calls(*_SIZED_BY) or (named[named.lastindex or 0] if named else "")
+    name = crash.calls(*_SIZED_BY) or crash.names("sized by data")
     tested = crash.wraps(jax.errors.TracerBoolConversionError) and name not in ("compress", "extract")
     if name not in _SIZED_BY or tested:  # In `if jnp.where(…):` it is the `if` that fails.
         return None

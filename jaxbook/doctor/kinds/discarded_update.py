@@ -114,11 +114,7 @@ def _fate(node: Any) -> tuple[str, str]:
     ):
         return "kept", ""
     name = getattr(holder.targets[0], "id", "_")
-    shared = [
-        each
-        for each in ast.walk(function)
-        if isinstance(each, ast.Global | ast.Nonlocal) and name in each.names
-    ]
+    shared = any(name in each.names for each in syntax.find(function, ast.Global | ast.Nonlocal))
     uses: list[Any] = [each for each in ast.walk(function) if _reads(each, name)]
     if name.startswith("_") or shared or any(next(syntax.scopes(each)) is not function for each in uses):
         return "kept", name
@@ -127,11 +123,7 @@ def _fate(node: Any) -> tuple[str, str]:
         later = [each for each in uses if each.lineno > loops[-1].end_lineno]
         only_itself = all(holder in syntax.ancestors(each) for each in uses if each not in later)
         return ("kept", name) if not only_itself else _fate_of_reads(later, name)
-    if (
-        loops
-        and syntax.parent(holder) is loops[0]
-        and not any(isinstance(n, ast.Break | ast.Return) for n in ast.walk(loops[0]))
-    ):
+    if loops and syntax.parent(holder) is loops[0] and not syntax.find(loops[0], ast.Break | ast.Return):
         return "overwritten", name
     later = [
         each for each in uses if (each.lineno, each.col_offset) > (holder.end_lineno, holder.end_col_offset)

@@ -11,23 +11,18 @@ from ..errors.crash import Crash
 from ..errors.gradients import DERIVATIVES, differentiated_arguments
 from ..kind import Kind
 from ..report import Finding, finding
-from ..values import array_type, contents
+from ..values import array_type, paths_in
 
 
 def integer_input(crash: Crash) -> Finding | None:
     """A derivative with respect to integers."""
-    match = crash.says("integer input")
-    if not match:
+    dtype = crash.names("integer input")
+    if not dtype:
         return None
     given, chosen = source.passed(crash), differentiated_arguments(crash)
-    parts = (each for name, value in chosen for each in contents(value, name).items())
-    path, value = next(((path, value) for path, value in parts if _is_integer(value)), ("", None))
+    path, value = next(((path, value) for path, value in paths_in(chosen) if _is_integer(value)), ("", None))
     path = path or (chosen[0][0] if len(chosen) == 1 else "")
-    what = (
-        f"is {array_type(value)}"
-        if hasattr(value, "dtype")
-        else f"holds {match[match.lastindex or 0]} values"
-    )
+    what = f"is {array_type(value)}" if hasattr(value, "dtype") else f"holds {dtype} values"
     what = "is a Python int" if type(value) is int else what
     message = (
         f"The derivative is taken with respect to {f'`{path}`' if path else 'an argument'}, which {what}. A "

@@ -85,10 +85,7 @@ def _is_elementwise(function: Written, shape: tuple[int, ...], crash: Crash) -> 
     ):
         return False
     own = syntax.own_nodes(function.node)
-    bound = {
-        *source.parameters(function),
-        *(each.id for each in own if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)),
-    }
+    bound = {*source.parameters(function), *map(syntax.stored_name, own)}
     free = (each for each in own if isinstance(each, ast.Name) and each.id not in bound)
     outside = [value_of(each, frame) for each in free] if frame else []
     varied = [given.pop(name, MISSING) for name, _ in differentiated_arguments(crash)]
@@ -114,20 +111,20 @@ def several_outputs(crash: Crash) -> Finding | None:
         return None
     grad, function = differentiated(crash)
     name, place = source.function_name(function), grad.place if grad else crash.place
-    result = next(reversed(syntax.results(function.node)), None) if function else None
+    result = source.returned_by(function)
     if crash.says("no output"):
         message = f"{name} returns None. {_ONE_NUMBER}"
         place = syntax.place_of(function.node.body[-1], function.file) if function and not result else place
         return finding("grad-non-scalar", place, message, "End the function with `return` and the loss.")
-    message = f"{name} returns {quote(result, 'its result')}, which is several values. {_ONE_NUMBER}"
+    returned = result.node if result else None
+    message = f"{name} returns {quote(returned, 'its result')}, which is several values. {_ONE_NUMBER}"
     call = grad.node if grad and isinstance(grad.node, ast.Call) else None
     example = source.with_keyword(call, "has_aux", "True") if call else "has_aux=True"
     fix = f"Return a pair, `(loss, extras)`, and say that the second is only passed along: `{example}`."
-    made = syntax.origin(result)
-    if function and (
-        isinstance(made, ast.Dict | ast.List) or syntax.last_name(made) in ("scan", "while_loop", "fori_loop")
-    ):
-        place = syntax.place_of(result, function.file)
+    made = syntax.origin(returned)
+    is_loop = syntax.last_name(made) in ("scan", "while_loop", "fori_loop")
+    if result and (is_loop or isinstance(made, ast.Dict | ast.List)):
+        place = result.place
         fix = (
             "Return only the number to differentiate, picked out with an index. To keep the rest, use "
             "`has_aux=True`."
@@ -145,16 +142,9 @@ def missing_extras(crash: Crash) -> Finding | None:
         f"But {source.function_name(function)} does not return a pair."
     )
     fix = "Return `(loss, extras)`, with several extras in a tuple of their own, or leave out `has_aux`."
-    result = next(reversed(syntax.results(function.node)), None) if function else None
-    too_many = function and isinstance(result, ast.Tuple)
-    place = (
-        syntax.place_of(result, function.file)
-        if function and too_many
-        else grad.place
-        if grad
-        else crash.place
-    )
-    return finding("grad-non-scalar", place, message, fix)
+    result = source.returned_by(function)
+    culprit = result if result and isinstance(result.node, ast.Tuple) else grad
+    return finding("grad-non-scalar", culprit.place if culprit else crash.place, message, fix)
 
 
 KIND = Kind(

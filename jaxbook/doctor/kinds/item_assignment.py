@@ -20,7 +20,7 @@ def item(crash: Crash) -> Finding | None:
     """`x[i] = v`, `x[i] += v` and `x.at[i] = v`."""
     if not crash.says("immutable"):
         return None
-    target = crash.node.target if isinstance(crash.node, ast.AugAssign) else crash.node
+    target = crash.target
     if not isinstance(target, ast.Subscript):
         message = f"{quote(target, 'This line')} writes into a JAX array. {_WHY}"
         fix = "`x = x.at[i].set(v)` makes an updated copy, which you must keep."
@@ -53,7 +53,7 @@ def _array_and_index(target: Any, crash: Crash) -> tuple[str, str]:
     while isinstance(array, ast.Subscript) and _is_row(array, crash):
         indices, array = [array.slice, *indices], array.value
     parts = [part for each in indices for part in (each.elts if isinstance(each, ast.Tuple) else [each])]
-    return source.code(array).removesuffix(".at"), ", ".join(map(source.code, parts))
+    return ast.unparse(array).removesuffix(".at"), ", ".join(map(ast.unparse, parts))
 
 
 def _is_row(node: Any, crash: Crash) -> bool:
@@ -92,7 +92,7 @@ def in_place(crash: Crash) -> Finding | None:
 
 def read_only_view(crash: Crash) -> Finding | None:
     """Writing through `np.asarray` of a JAX array."""
-    target = crash.node.target if isinstance(crash.node, ast.AugAssign) else crash.node
+    target = crash.target
     if not (crash.says("read-only") and isinstance(target, ast.Subscript)):
         return None
     made = syntax.origin(target.value)

@@ -11,8 +11,8 @@ from ..errors.gradients import DERIVATIVES
 from ..errors.types import is_function, is_own_class, noun
 from ..kind import Kind
 from ..report import Finding, finding
-from ..sites import Place, Site
-from ..values import contents, is_plain_object
+from ..sites import Site
+from ..values import is_plain_object, paths_in
 from ..variables import value_of
 
 _ONLY_ARRAYS = "JAX traces only arrays and numbers, alone or in tuples, lists, dicts and registered classes."
@@ -21,22 +21,18 @@ _TREE_MAPS = (jax.tree.map, jax.tree_util.tree_map)
 
 def _holding(type_name: str, crash: Crash) -> str:
     """The argument, or the part of one, that is of this type."""
-    for name, value in source.passed(crash):
-        for path, item in contents(value, name).items():
-            if type(item).__name__ == type_name.rpartition(".")[2]:
-                return path
-    return ""
+    name = type_name.rpartition(".")[2]
+    return next((path for path, item in paths_in(source.passed(crash)) if type(item).__name__ == name), "")
 
 
 def returned(crash: Crash) -> Finding | None:
     """A transformed function returns something that is not an array."""
-    match = crash.says("returned non-array")
-    if not match:
+    kind = crash.names("returned non-array")
+    if not kind:
         return None
-    kind, defined = match[match.lastindex or 0], crash.says("returning function")
+    defined = crash.says("returning function")
     function = source.function_at(defined[1], int(defined[2])) if defined else source.called_function(crash)
-    results = syntax.results(function.node) if function else []
-    place = syntax.place_of(results[-1], function.file) if function and results else crash.place
+    result = source.returned_by(function)
     message = (
         f"{source.function_name(function)} returns {noun(kind)}. The results of a transformed function come "
         f"out of JAX's own program, and {_ONLY_ARRAYS}"
@@ -44,7 +40,7 @@ def returned(crash: Crash) -> Finding | None:
     fix = "Return only arrays, such as a number that stands for the choice, and build the rest outside."
     if is_own_class(kind):
         fix = _register(kind)
-    return finding("not-a-pytree", place, message, fix)
+    return finding("not-a-pytree", result.place if result else crash.place, message, fix)
 
 
 def _register(kind: str) -> str:
@@ -55,10 +51,9 @@ def _register(kind: str) -> str:
 def not_an_array(crash: Crash) -> Finding | None:
     """A string, function or plain object as a traced argument."""
     to_jit = crash.says("not an array")
-    match = to_jit or crash.says("not a JAX type")
-    if not match or _is_plain_array_call(crash):
+    kind = to_jit[1] if to_jit else crash.names("not a JAX type")
+    if not kind or _is_plain_array_call(crash):
         return None
-    kind = match[1] if to_jit else match[match.lastindex or 0]
     name = to_jit[2] if to_jit else _holding(kind, crash)
     what = noun(kind) + " of non-numbers" * kind.endswith("ndarray")
     receiver = "`jit`" if to_jit else syntax.quote(getattr(crash.node, "func", None), "the transformation")
@@ -94,7 +89,7 @@ def _is_plain_array_call(crash: Crash) -> bool:
 def opaque_to_tree_map(crash: Crash) -> Finding | None:
     """`jax.tree.map` hands its function a whole object, because it cannot see inside."""
     for entry in reversed(crash.frames[-2:] if isinstance(crash.error, TypeError) else ()):
-        call = syntax.node_at(Site(entry.tb_frame.f_code, entry.tb_lasti))
+        call = syntax.node_at(site := Site.raised_at(entry))
         if not isinstance(call, ast.Call) or value_of(call.func, entry.tb_frame) not in _TREE_MAPS:
             continue
         for tree in call.args[1:]:
@@ -106,26 +101,19 @@ def opaque_to_tree_map(crash: Crash) -> Finding | None:
                         f"classes. `{kind}` is none of these, so the function was given the whole object, "
                         "and not the arrays in it."
                     )
-                    return finding(
-                        "not-a-pytree",
-                        Place(entry.tb_frame.f_code.co_filename, call.lineno),
-                        message,
-                        _register(kind),
-                    )
+                    place = syntax.place_of(call, site.code.co_filename)
+                    return finding("not-a-pytree", place, message, _register(kind))
     return None
 
 
 def opaque_to_optax(crash: Crash) -> Finding | None:
     """The same, when it is Optax that maps over the parameters."""
-    match = crash.says("not an array argument")
-    if not match or not any(
-        entry.tb_frame.f_globals.get("__name__", "").startswith("optax.") for entry in crash.stack
-    ):
+    kind = crash.names("not an array argument")
+    modules = (entry.tb_frame.f_globals.get("__name__", "") for entry in crash.stack)
+    if not (kind and any(name.startswith("optax.") for name in modules) and is_own_class(kind)):
         return None
-    if not is_own_class(match[1]):
-        return None
-    message = f"Optax looks for the arrays in a pytree, and was given {noun(match[1])}. {_ONLY_ARRAYS}"
-    return finding("not-a-pytree", crash.place, message, _register(match[1]))
+    message = f"Optax looks for the arrays in a pytree, and was given {noun(kind)}. {_ONLY_ARRAYS}"
+    return finding("not-a-pytree", crash.place, message, _register(kind))
 
 
 KIND = Kind(

@@ -8,19 +8,18 @@ import numpy as np
 
 from .. import syntax
 from ..errors.crash import Crash
-from ..errors.source import code
 from ..errors.tracers import STAND_IN, wants_value
 from ..kind import Kind
 from ..report import Finding, finding
 from ..syntax import quote, text
-from ..values import is_tracer
+from ..values import is_tracer, module_of
 
 _MATH_NAMES = {"asin": "arcsin", "acos": "arccos", "atan": "arctan", "atan2": "arctan2", "pow": "power"}
 
 
 def lookup(crash: Crash) -> Finding | None:
     """A NumPy array, list or dict that is indexed by a tracer, or given one to hold."""
-    node = crash.node.target if isinstance(crash.node, ast.AugAssign) else crash.node
+    node = crash.target
     if not (isinstance(node, ast.Subscript) and wants_value(crash)):
         return None
     holder, index = text(node.value, "table"), text(node.slice, "i").strip("()")
@@ -74,7 +73,7 @@ def conversion(crash: Crash) -> Finding | None:
     """NumPy, SciPy, `math`, `float`, `int` or `.item()` on a tracer."""
     if not wants_value(crash):
         return None
-    call = crash.node if isinstance(crash.node, ast.Call) else None
+    call = crash.call
     name, given = crash.name_of(call), ", ".join(map(text, call.args)) if call else "x"
     culprit = next(filter(crash.tracers, call.args), syntax.argument(call, 0)) if call else None
     who = quote(call.func, "This function") if call else "This line"
@@ -90,10 +89,10 @@ def conversion(crash: Crash) -> Finding | None:
             f"Keep it as an array: `jnp.asarray({given}, {name})` changes only the dtype. If you need a "
             "Python number, return the array and convert it outside."
         )
-    elif "random" in (getattr(crash.callee, "__module__", None) or ""):
+    elif "random" in module_of(crash.callee):
         fix = "Pass a key, and draw the numbers with `jax.random`."
     elif call and (twin := _twin(_MATH_NAMES.get(name, name), crash.callee)):
-        keywords = [code(each) for each in call.keywords]
+        keywords = [ast.unparse(each) for each in call.keywords]
         fix = f"Use JAX's version, which can be traced: `{twin}({', '.join([given, *keywords])})`."
     message = (
         f"{who} works on actual numbers, outside JAX's view. {crash.transformation()}, "
@@ -107,8 +106,7 @@ def _twin(name: str, callee: Any) -> str:
     """JAX's function of the same name."""
     homes = {"jnp": jax.numpy, "jnp.linalg": jax.numpy.linalg, "jnp.fft": jax.numpy.fft}
     homes |= {"jax.scipy.special": jax.scipy.special, "jax.scipy.linalg": jax.scipy.linalg}
-    module = getattr(callee, "__module__", None) or ""
-    nearest_first = sorted(homes, key=lambda home: home.rpartition(".")[2] not in module)
+    nearest_first = sorted(homes, key=lambda home: home.rpartition(".")[2] not in module_of(callee))
     return next((f"{home}.{name}" for home in nearest_first if name in vars(homes[home])), "")
 
 

@@ -9,10 +9,10 @@ import jax
 from ...errors import summarise_error
 from ...removed_names import REMOVALS, Removal
 from .. import syntax
-from ..errors import source
 from ..errors.crash import Crash
 from ..kind import Kind
 from ..report import Finding, finding
+from ..values import module_of
 
 _OLD = "Older tutorials and answers still use it, but the installed JAX does not have it."
 
@@ -24,9 +24,8 @@ def _row(name: str) -> Removal | None:
     return rows.get(name) or next(around, None)
 
 
-def _found(row: Removal, crash: Crash) -> Finding:
-    message = f"`{row.name}` has been removed from JAX. {_OLD}"
-    return finding("removed-api", crash.place, message, f"{_rewrite(row, crash)} {row.note}".strip())
+def _removed(name: str, fix: str, crash: Crash) -> Finding:
+    return finding("removed-api", crash.place, f"`{name}` has been removed from JAX. {_OLD}", fix)
 
 
 def _rewrite(row: Removal, crash: Crash) -> str:
@@ -42,7 +41,7 @@ def _rewrite(row: Removal, crash: Crash) -> str:
             if isinstance(index, ast.Subscript) and syntax.last_name(index.value) in ("index", "s_"):
                 index = index.slice
             method = row.after.partition("].")[2].partition("(")[0]
-            position = source.code(ast.Subscript(ast.Attribute(array, "at"), index))
+            position = ast.unparse(ast.Subscript(ast.Attribute(array, "at"), index))
             return f"Write `{position}.{method}({syntax.text(value)})`."
     return f"Where old code has `{row.before}`, write `{row.after}`."
 
@@ -67,20 +66,17 @@ def name(crash: Crash) -> Finding | None:
     elif crash.says("device call"):
         names = ["jax.Array.device"]
     if row := next(filter(None, map(_row, names)), None):
-        return _found(row, crash)
+        return _removed(row.name, f"{_rewrite(row, crash)} {row.note}".strip(), crash)
     if names and names[0].startswith("jax.") and crash.says("was removed"):
-        message = f"`{names[0]}` has been removed from JAX. {_OLD}"
-        return finding("removed-api", crash.place, message, summarise_error(error, 2).partition(": ")[2])
+        return _removed(names[0], summarise_error(error, 2).partition(": ")[2], crash)
     return None
 
 
 def keyword(crash: Crash) -> Finding | None:
     """A keyword argument."""
-    match = crash.says("unknown keyword") if isinstance(crash.error, TypeError | ValueError) else None
-    module = getattr(crash.callee, "__module__", None) or "jax"
-    if not match or not module.startswith("jax"):
+    old = crash.names("unknown keyword") if isinstance(crash.error, TypeError | ValueError) else ""
+    if not old or not (module_of(crash.callee) or "jax").startswith("jax"):
         return None
-    old = match[match.lastindex or 0]
     for row in REMOVALS:
         function, _, keywords = row.name.removesuffix(")").partition("(")
         short = function.rpartition(".")[2]
@@ -98,13 +94,13 @@ def _with_new_keywords(row: Removal, crash: Crash) -> str:
     before, after = (
         getattr(ast.parse(each, mode="eval").body, "keywords", []) for each in (row.before, row.after)
     )
-    same_values = [source.code(each.value) for each in before] == [source.code(each.value) for each in after]
+    same_values = [ast.unparse(each.value) for each in before] == [ast.unparse(each.value) for each in after]
     if not (same_values and isinstance(crash.node, ast.Call)):
         return f"Where old code has `{row.before}`, write `{row.after}`."
     renamed = {old.arg: new.arg for old, new in zip(before, after, strict=True)}
     call = copy.copy(crash.node)
     call.keywords = [ast.keyword(renamed.get(each.arg, each.arg), each.value) for each in call.keywords]
-    return f"Write `{source.code(call)}`."
+    return f"Write `{ast.unparse(call)}`."
 
 
 KIND = Kind(

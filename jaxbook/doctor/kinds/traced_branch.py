@@ -7,7 +7,6 @@ import jax
 
 from .. import syntax
 from ..errors.crash import Crash
-from ..errors.source import code
 from ..errors.tracers import STAND_IN
 from ..kind import Kind
 from ..report import Finding, finding
@@ -55,8 +54,8 @@ def _elementwise(test: Any) -> str:
         return f"jnp.logical_not({_elementwise(test.operand)})"
     if isinstance(test, ast.Compare) and len(test.ops) > 1:
         steps = zip([test.left, *test.comparators], test.ops, test.comparators, strict=False)
-        return " & ".join(f"({code(ast.Compare(left, [op], [right]))})" for left, op, right in steps)
-    return code(test)
+        return " & ".join(f"({ast.unparse(ast.Compare(left, [op], [right]))})" for left, op, right in steps)
+    return ast.unparse(test)
 
 
 def _advice_on_branch(node: Any, crash: Crash) -> tuple[str, Any, str]:

@@ -11,9 +11,9 @@ from ..errors.crash import Crash
 from ..errors.tracers import SHAPES_FIRST, STAND_IN, wants_value
 from ..kind import Kind
 from ..report import Finding, finding
-from ..sites import Place, Site
+from ..sites import Site
 from ..syntax import quote, text
-from ..versions import WORDING
+from ..values import module_of
 
 _TAKE_A_SHAPE = [
     "range",
@@ -87,7 +87,7 @@ def traced_size(crash: Crash) -> Finding | None:
     """A tracer as a shape, a count, an axis or the end of a range."""
     if not _needs_a_size(crash):
         return None
-    call = crash.node if isinstance(crash.node, ast.Call) else None
+    call = crash.call
     size = _size_in(call, crash) if call else next(iter(crash.tracers(crash.node)), None)
     if made := _made_from_constants(size, crash):
         return made
@@ -128,7 +128,7 @@ def _needs_a_size(crash: Crash) -> bool:
         return True
     if isinstance(crash.node, ast.Subscript | ast.AugAssign):
         return False
-    of_jax = (getattr(crash.callee, "__module__", None) or "").startswith("jax") and not _is_users(crash)
+    of_jax = module_of(crash.callee).startswith("jax") and not _is_users(crash)
     is_method = isinstance(getattr(crash.node, "func", None), ast.Attribute) and isinstance(
         crash.value(crash.node.func.value), jax.Array
     )
@@ -160,8 +160,7 @@ def _becomes_a_shape(node: Any, crash: Crash, depth: int = 3) -> bool:
         if crash.name_of(outer) in _TAKE_A_SHAPE and node is not outer.func:
             return _is_shape_argument(node, outer, crash)
         if isinstance(outer, ast.Return | ast.Lambda) and depth and len(crash.frames) > 1:
-            caller = Site(crash.frames[-2].tb_frame.f_code, crash.frames[-2].tb_lasti)
-            return _becomes_a_shape(syntax.node_at(caller), crash, depth - 1)
+            return _becomes_a_shape(syntax.node_at(Site.raised_at(crash.frames[-2])), crash, depth - 1)
         if isinstance(outer, ast.Call) and node in outer.args and depth:
             helper, position = source.definition_of(crash.value(outer.func), crash), outer.args.index(node)
             if helper:
@@ -169,14 +168,14 @@ def _becomes_a_shape(node: Any, crash: Crash, depth: int = 3) -> bool:
                     source.parameters(helper)[position : position + 1], helper.node, 0, crash, depth
                 )
         if isinstance(outer, ast.Assign) and depth:
-            names = [each.id for each in ast.walk(outer.targets[0]) if isinstance(each, ast.Name)]
+            names = [each.id for each in syntax.find(outer.targets[0], ast.Name)]
             return _any_use_is_a_shape(names, next(syntax.scopes(outer)), outer.lineno, crash, depth)
         node = outer
     return False
 
 
 def _any_use_is_a_shape(names: list[str], scope: Any, after: int, crash: Crash, depth: int) -> bool:
-    uses = (each for each in ast.walk(scope) if isinstance(each, ast.Name) and each.id in names)
+    uses = (each for each in syntax.find(scope, ast.Name) if each.id in names)
     return any(_becomes_a_shape(use, crash, depth - 1) for use in uses if use.lineno > after)
 
 
@@ -204,12 +203,7 @@ def _made_from_constants(size: Any, crash: Crash) -> Finding | None:
     names = crash.tracers(size)
     makers = [_maker(name, crash) for name in names]
     maker = makers[0] if makers and all(makers) else None
-    origins = [Place(file, int(line)) for file, line in WORDING["tracer's origin"].findall(crash.text)]
-    place = (
-        crash.at(maker)
-        if maker
-        else next((each for each in origins if crash.user_code.owns(each.file)), None)
-    )
+    place = crash.at(maker) if maker else next(iter(crash.lines_named("tracer's origin")), None)
     if not place:
         return None
     message = (
@@ -231,10 +225,8 @@ def _maker(name: Any, crash: Crash, depth: int = 5) -> Any:
     if inputs := crash.tracers(made):
         makers = [_maker(each, crash, depth - 1) for each in inputs]
         return makers[0] if all(makers) else None
-    calls = (crash.value(each.func) for each in ast.walk(made) if isinstance(each, ast.Call))
-    return (
-        made if any((getattr(each, "__module__", None) or "").startswith("jax") for each in calls) else None
-    )
+    callees = (crash.value(each.func) for each in syntax.find(made, ast.Call))
+    return made if any(module_of(each).startswith("jax") for each in callees) else None
 
 
 KIND = Kind(

@@ -1,7 +1,6 @@
 """A static argument that cannot be a key of `jit`'s cache."""
 
 import ast
-from typing import Any
 
 from .. import syntax
 from ..errors import source
@@ -63,10 +62,7 @@ def _static_name(crash: Crash) -> str:
     """The static parameter, if `jit` was given just one."""
     jit, names = source.applied(crash, "jit"), source.parameters(source.called_function(crash))
     call = jit.node if jit and isinstance(jit.node, ast.Call) else syntax.parent(jit.node) if jit else None
-    chosen = syntax.argument(call, -1, "static_argnums", "static_argnames")
-    values: list[Any] = (
-        [each.value for each in ast.walk(chosen) if isinstance(each, ast.Constant)] if chosen else []
-    )
+    values = syntax.constants(syntax.argument(call, -1, "static_argnums", "static_argnames"))
     if len(values) != 1:
         return ""
     return values[0] if isinstance(values[0], str) else "".join(names[values[0] : values[0] + 1])

@@ -85,10 +85,8 @@ def _loops(stack: list[Site], tracing: Tracing, copies: int) -> Iterator[tuple[P
 
 def _over_leaves(loop: Any) -> bool:
     """Whether a loop goes through a pytree, whose leaves differ in shape and cannot be scanned."""
-    source = getattr(
-        getattr(loop, "generators", [loop])[-1], "iter", loop if isinstance(loop, ast.Call) else None
-    )
-    calls = [each for each in ast.walk(source) if isinstance(each, ast.Call)] if source else []
+    header = getattr(loop, "generators", [loop])[-1]
+    calls = syntax.find(loop if isinstance(loop, ast.Call) else getattr(header, "iter", None), ast.Call)
     return any(syntax.last_name(each) in ("values", "items", "leaves", "tree_leaves") for each in calls)
 
 

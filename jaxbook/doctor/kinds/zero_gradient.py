@@ -219,17 +219,17 @@ def integer_output(crash: Crash) -> Finding | None:
     if not match:
         return None
     _, function = differentiated(crash)
-    result = next(reversed(syntax.results(function.node)), None) if function else None
+    result = source.returned_by(function)
+    value = quote(result and result.node, "a value")
     message = (
-        f"{source.function_name(function)} returns {quote(result, 'a value')}, whose dtype is {match[1]}. A "
-        "whole number stays flat and then jumps, so it has no slope to follow."
+        f"{source.function_name(function)} returns {value}, whose dtype is {match[1]}. A whole number stays "
+        "flat and then jumps, so it has no slope to follow."
     )
     fix = (
         "Differentiate a smooth stand-in, such as a sigmoid in place of a comparison or `softmax` in place "
         "of `argmax`."
     )
-    place = syntax.place_of(result, function.file) if function and result else crash.place
-    return finding("zero-gradient", place, message, fix)
+    return finding("zero-gradient", result.place if result else crash.place, message, fix)
 
 
 KIND = Kind(

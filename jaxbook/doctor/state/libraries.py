@@ -1,6 +1,5 @@
 """What is known about the objects of Python and of other libraries: which can change, and which hide it."""
 
-import collections
 import datetime
 import decimal
 import functools
@@ -22,6 +21,8 @@ from typing import Any
 import jax
 import numpy as np
 
+from ..values import CACHED_FUNCTION, held_by_cache, package_of
+from ..variables import TUPLE_FIELD
 from .parts import is_a
 
 CONSTANTS = (
@@ -30,11 +31,7 @@ CONSTANTS = (
     *(datetime.date, datetime.time, datetime.timedelta, datetime.tzinfo),
     *(operator.itemgetter, operator.attrgetter, types.GenericAlias, types.UnionType, types.CodeType),
     *(types.MemberDescriptorType, types.GetSetDescriptorType, types.MethodDescriptorType),
-    *(
-        types.WrapperDescriptorType,
-        type(vars(collections.namedtuple("_", "a"))["a"]),
-        type(threading.RLock()),
-    ),
+    *(types.WrapperDescriptorType, TUPLE_FIELD, type(threading.RLock())),
     logging.Logger,  # What it writes in a further run is muted.
 )
 WRAPPERS: tuple[type, ...] = (
@@ -44,7 +41,6 @@ WRAPPERS: tuple[type, ...] = (
 )
 """These never change, but what they hold may."""
 JITTED = type(jax.jit(len))
-CACHED_FUNCTION = type(functools.cache(len))
 STREAMS = (Iterator, io.IOBase, socket.socket)
 PASSING_ON = (types.GeneratorType, map, filter, zip, enumerate, itertools.islice, itertools.chain)
 """The iterators that cannot advance unless something that they hold does."""
@@ -54,11 +50,6 @@ _STATELESS = frozenset(
     + ("attr", "attrs", "beartype", "typeguard", "typing_extensions", "tqdm", "pytest", "_pytest")
 )
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
-
-
-def package_of(module: Any) -> str:
-    """The first part of a module's name."""
-    return str(module).partition(".")[0]
 
 
 def is_jax(module: Any) -> bool:
@@ -96,11 +87,9 @@ def held_by(wrapper: Any) -> list[Any]:
     """What an object that Python cannot look into refers to."""
     if is_a(wrapper, weakref.ref):
         return [weakref.ref.__call__(wrapper)]
-    held = [each for each in gc.get_referents(wrapper) if not is_a(each, types.FrameType)]
     if is_a(wrapper, CACHED_FUNCTION):  # Its table must not be restored without its list of ages.
-        held = [item for each in held for item in (each.values() if type(each) is dict else [each])]
-        return [each for each in held if type(each).__name__ != "_lru_list_elem"]
-    return held
+        return [each for each in held_by_cache(wrapper) if type(each).__name__ != "_lru_list_elem"]
+    return [each for each in gc.get_referents(wrapper) if not is_a(each, types.FrameType)]
 
 
 def position_reader(stream: Any) -> Callable[[], Any] | None:

@@ -197,8 +197,8 @@ class Survey:
 
     def _visit_function(self, function: types.FunctionType, path: Path) -> None:
         code, cells = function.__code__, function.__closure__ or ()
+        held = [each for cell in cells for each in parts.cell(cell).references]
         if not self._user_code.wrote(code):  # It may wrap the user's function, or hold their objects.
-            held = [each for cell in cells for each in parts.cell(cell).references]
             only_functions = libraries.is_jax(function.__module__)
             self._follow([each for each in held if callable(each) or not only_functions], path)
             return
@@ -207,7 +207,6 @@ class Survey:
         own = Path(function.__name__, False)
         self._follow([function.__defaults__, function.__kwdefaults__, vars(function)], own)
         self._visit_code(code, function.__globals__)
-        held = [each for cell in cells for each in parts.cell(cell).references]
         for inner in with_nested(code):
             self.closures.setdefault(inner, []).extend(each for each in held if is_a(each, _NAMEABLE))
 

@@ -86,7 +86,7 @@ def _stored_in(node: Any) -> dict[Any, Any]:
 
 def _growth(node: Any, depth: int = 3) -> Any:
     """The call that lengthens an array, in an expression or in those that it is made from."""
-    for each in ast.walk(node) if node and depth else ():
+    for each in syntax.find(node) if depth else ():
         if isinstance(each, ast.Call) and syntax.last_name(each) in _GROWING:
             return each
         if (made := _expression(each)) is not each and (found := _growth(made, depth - 1)):
@@ -99,12 +99,7 @@ def _expression(node: Any) -> Any:
     if not isinstance(node, ast.Name):
         return node
     for each in reversed(syntax.own_nodes(next(syntax.scopes(node)))):
-        if (
-            isinstance(each, ast.Name)
-            and each.id == node.id
-            and isinstance(each.ctx, ast.Store)
-            and each.lineno < node.lineno
-        ):
+        if syntax.stored_name(each) == node.id and each.lineno < node.lineno:
             statement = next(outer for outer in syntax.ancestors(each) if isinstance(outer, ast.stmt))
             if isinstance(statement, ast.AugAssign):
                 return statement
@@ -132,23 +127,21 @@ def can_widen(before: str, after: str) -> bool:
 
 def _halves(node: Any) -> bool:
     """Whether this is `n / 2`, where whole-number division was meant."""
-    nodes = list(ast.walk(node)) if node else []
-    constants = [each.value for each in nodes if isinstance(each, ast.Constant)]
-    divisions = (each for each in nodes if isinstance(each, ast.BinOp) and isinstance(each.op, ast.Div))
+    divisions = (each for each in syntax.find(node, ast.BinOp) if isinstance(each.op, ast.Div))
     halved = any(isinstance(each.left, ast.Name) and text(each.right) == "2" for each in divisions)
-    return halved and not any(isinstance(each, float) for each in constants)
+    return halved and not any(isinstance(each, float) for each in syntax.constants(node))
 
 
 def _as_given(start: Any, crash: Crash) -> tuple[Any, Place]:
     """A start value and its line. One that is a parameter is followed to the call that made it."""
     if isinstance(start, ast.Name) and crash.frame and len(crash.frames) > 1:
-        caller, function = crash.frames[-2], crash.frame.f_code
-        call = syntax.node_at(Site(caller.tb_frame.f_code, caller.tb_lasti))
+        caller, function = Site.raised_at(crash.frames[-2]), crash.frame.f_code
+        call = syntax.node_at(caller)
         names = [name for name in function.co_varnames[: function.co_argcount] if name != "self"]
         if start.id in names and syntax.last_name(call) == function.co_name:
             given = _expression(syntax.argument(call, names.index(start.id), start.id))
             if given and not isinstance(given, ast.Name):
-                return given, syntax.place_of(given, caller.tb_frame.f_code.co_filename)
+                return given, syntax.place_of(given, caller.code.co_filename)
     return start, crash.at(start)
 
 

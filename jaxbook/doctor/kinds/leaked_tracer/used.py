@@ -26,11 +26,9 @@ def leaked(crash: Crash) -> Finding | None:
         or ((wants_value(crash) or crash.says("formatted tracer")) and _is_outside_transformations(crash))
     ):
         return None
-    mentioned = [Place(file, int(line)) for file, line in WORDING["place"].findall(crash.text)]
-    mentioned = [each for each in mentioned if crash.user_code.owns(each.file)]
     made = crash.says("leak's origin")
     origin = Place(made[1], int(made[2])) if made and crash.user_code.owns(made[1]) else None
-    store, holder = _likeliest_store(crash, mentioned, origin)
+    store, holder = _likeliest_store(crash, origin)
     if not (store or certain):
         return None
     what = (
@@ -58,9 +56,8 @@ def _is_outside_transformations(crash: Crash) -> bool:
     )
 
 
-def _likeliest_store(
-    crash: Crash, mentioned: list[Place], origin: Place | None
-) -> tuple[Written | None, str]:
+def _likeliest_store(crash: Crash, origin: Place | None) -> tuple[Written | None, str]:
+    mentioned = crash.lines_named("place")
     on_line = {name for each in crash.on_line for name in _names_of_tracers(each.value, each.name)}
     in_frames = {
         (entry.tb_frame.f_code.co_filename, name)
@@ -75,10 +72,7 @@ def _likeliest_store(
     for file in files:
         for function, store, holder in _stores(file):
             name = syntax.last_name(holder)
-            span = range(
-                min(each.lineno for each in [function, *getattr(function, "decorator_list", ())]),
-                function.end_lineno + 1,
-            )
+            span = range(syntax.first_line(function), function.end_lineno + 1)
             here = any(each.file == file and each.line in span for each in mentioned)
             after = (
                 store.end_lineno - origin.line
@@ -100,13 +94,12 @@ def _names_of_tracers(value: Any, name: str) -> set[str]:
 
 def _stores(file: str) -> Iterator[tuple[Any, Any, Any]]:
     """Each function, with a node in it that stores into something from outside, and that something."""
-    tree = syntax.tree_of(file)
-    for function in ast.walk(tree) if tree else ():
-        if not isinstance(function, syntax.FUNCTIONS) or getattr(function, "name", "") == "__init__":
+    for function in syntax.find(syntax.tree_of(file), syntax.FUNCTIONS):
+        if getattr(function, "name", "") == "__init__":
             continue
         nodes = syntax.own_nodes(function)
         outer = {name for each in nodes if isinstance(each, ast.Global | ast.Nonlocal) for name in each.names}
-        bound = {each.id for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
+        bound = set(map(syntax.stored_name, nodes))
         for node in nodes:
             holder = None
             if isinstance(getattr(node, "ctx", None), ast.Store):
@@ -115,10 +108,6 @@ def _stores(file: str) -> Iterator[tuple[Any, Any, Any]]:
                 syntax.parent(node), ast.Expr | ast.Lambda | ast.Tuple
             ):
                 holder = getattr(node.func, "value", None) if syntax.last_name(node) in _STORING else None
-            root = (
-                next((each.id for each in ast.walk(holder) if isinstance(each, ast.Name)), "")
-                if holder
-                else ""
-            )
+            root = next((each.id for each in syntax.find(holder, ast.Name)), "")
             if root and root not in bound - outer:
                 yield function, node, holder

@@ -1,9 +1,8 @@
 """A Python int that does not fit JAX's integers."""
 
-import ast
-
 import jax
 
+from ... import syntax
 from ...errors import source
 from ...errors.crash import Crash
 from ...report import Finding, finding
@@ -32,7 +31,7 @@ def too_large(crash: Crash) -> Finding | None:
 
 def _came_through_jax(crash: Crash) -> bool:
     below = crash.stack[crash.stack.index(crash.frames[-1]) + 1 :] if crash.frames else crash.stack
-    operands = [crash.value(each) for each in ast.walk(crash.node)] if crash.node else []
+    operands = map(crash.value, syntax.find(crash.node))
     return bool(
         crash.says("too large for jit")
         or any(each.tb_frame.f_code.co_filename.startswith(JAX_FOLDER) for each in below)

@@ -73,8 +73,7 @@ class WideData(Detector):
             return
         self._sites.add((id(frame.f_code), frame.f_lasti))
         site = request.site
-        node = site and syntax.node_at(site)
-        for part in ast.walk(node) if node else ():
+        for part in syntax.find(site and syntax.node_at(site)):
             if isinstance(part, ast.List) and all(isinstance(each, ast.Constant) for each in part.elts):
                 self._note(syntax.text(part, "the list"), ast.literal_eval(part), self.place(site))
             elif isinstance(part, ast.Name | ast.Attribute | ast.Subscript | ast.Constant):

@@ -77,7 +77,7 @@ class Overflow(Suspicion):
         if not wrong.any() or not step.origin.site:
             return
         node = syntax.node_at(step.origin.site)
-        if node and any(isinstance(each, ast.BitAnd | ast.BitOr | ast.BitXor) for each in ast.walk(node)):
+        if syntax.find(node, ast.BitAnd | ast.BitOr | ast.BitXor):
             return
         at = tuple(np.argwhere(wrong)[0])
         wider = "jnp.int32" if output.itemsize < 4 else "float"

@@ -1,6 +1,5 @@
 """A sparse matrix treated as a dense one, or one whose number of stored entries is not fixed."""
 
-import ast
 import sys
 from typing import Any
 
@@ -12,7 +11,7 @@ from ...errors.crash import Crash
 from ...report import Finding, finding
 from ...sites import Place
 from ...syntax import text
-from ...values import contents
+from ...values import paths_in
 from .. import carry_mismatch
 
 _NSE = "`nse`, the number of stored entries, is the length of a sparse matrix's arrays"
@@ -24,8 +23,7 @@ def _is_sparse(value: Any) -> bool:
 
 
 def _sparse_in(values: list[tuple[str, Any]]) -> str:
-    parts = (each for name, value in values for each in contents(value, name).items())
-    return next((path for path, value in parts if _is_sparse(value)), "")
+    return next((path for path, value in paths_in(values) if _is_sparse(value)), "")
 
 
 def missing_nse(crash: Crash) -> Finding | None:
@@ -36,7 +34,7 @@ def missing_nse(crash: Crash) -> Finding | None:
         f"{_NSE}, and this line would find it by looking at the values. Those are traced, and JAX must know "
         "every shape before any values exist."
     )
-    example = source.with_keyword(crash.node, "nse", "n") if isinstance(crash.node, ast.Call) else "nse=n"
+    example = source.with_keyword(crash.call, "nse", "n") if crash.call else "nse=n"
     fix = (
         f"Pass `nse=` as a Python int that is large enough, `{example}`, or build the matrix outside the "
         "transformed function."
@@ -82,14 +80,13 @@ def sparse_gradient(crash: Crash) -> Finding | None:
 
 def dense_only(crash: Crash) -> Finding | None:
     """A function or method of dense arrays, on a sparse one."""
-    operands = [(text(each), crash.value(each)) for each in ast.walk(crash.node)] if crash.node else []
-    name = next((name for name, value in operands if _is_sparse(value)), "")
+    name = next((text(each) for each in syntax.find(crash.node) if _is_sparse(crash.value(each))), "")
     converted = name and crash.says("not a sequence") and crash.calls("array", "asarray")
     if isinstance(crash.error, AttributeError) and not hasattr(jax.Array, crash.error.name or ""):
         return None  # A misspelling, which a dense array would refuse too.
     if not (crash.says("sparse type") or crash.says("sparse rule") or converted):
         return None
-    call = crash.node if isinstance(crash.node, ast.Call) else None
+    call = crash.call
     who = syntax.quote(call.func if call else crash.node, "This operation")
     message = (
         f"{f'`{name}` is a sparse matrix, which' if name else 'A sparse matrix'} stores only its non-zero "
