@@ -10,7 +10,8 @@ import jax
 
 from ..errors import summarise_error
 from . import versions
-from .explaining import explain_error
+from .errors.crash import Crash
+from .explaining import explain_crash
 from .kinds import DETECTORS, KINDS
 from .kinds.leaked_tracer import Leaks
 from .kinds.precision_loss import wide_data
@@ -89,8 +90,7 @@ def _examine_unwatched(call: Call, hidden: str) -> Report:
 
 
 def _explain(call: Call, error: BaseException, traced: Any = ()) -> Finding:
-    context = {"fn": call.fn, "args": call.args, "kwargs": call.kwargs, "traced": traced}
-    return explain_error(error, user_code=call.user_code, fallback=call.fallback, **context)  # type: ignore[arg-type]
+    return explain_crash(Crash(error, call.user_code, call.fn, call.args, call.kwargs, traced, call.fallback))
 
 
 def _report_error(call: Call, run: Run) -> Report:

@@ -1,8 +1,6 @@
 """Explain an exception: which mistake raised it, on which line the fix goes, and why."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from .errors.crash import Crash
 from .kinds import KINDS
@@ -29,24 +27,13 @@ def explain(error: BaseException) -> Finding | None:
     return None if found.kind == "other" else found
 
 
-def explain_error(
-    error: BaseException,
-    *,
-    user_code: UserCode | None = None,
-    fn: Any = None,
-    args: Sequence[Any] = (),
-    kwargs: dict[str, Any] | None = None,
-    traced: Sequence[tuple[Any, Any]] = (),
-    fallback: Place | None = None,
-) -> Finding:
-    """A finding for any exception. It is of the kind "other" if no explainer knows it.
+def explain_error(error: BaseException) -> Finding:
+    """A finding for any exception. It is of the kind "other" if no explainer knows it."""
+    return explain_crash(Crash(error, UserCode(), None, (), {}, (), Place("<unknown>", 0)))
 
-    `fn(*args, **kwargs)` is the call that raised, and `traced` holds the last few tracings that
-    finished, each with its result. Both sharpen the answer, and neither is needed.
-    """
-    crash = Crash(
-        error, user_code or UserCode(fn), fn, args, kwargs or {}, traced, fallback or Place("<unknown>", 0)
-    )
+
+def explain_crash(crash: Crash) -> Finding:
+    """The same, where more than the error is known."""
     for explainer in (each for kind in KINDS.values() for each in kind.explainers):
         with suppress(Exception):  # A fault in here must not hide the user's own error.
             if found := explainer(crash):

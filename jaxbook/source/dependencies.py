@@ -55,9 +55,8 @@ class Dependencies:
             return later[:1] + [index for index in self.changers.get(name, []) if now != index < until]
         if isinstance(self.nodes[earlier[-1]], ast.Import | ast.ImportFrom):
             # Each `import a.b` adds to `a`. Calls such as plt.show() are lessons, not changes.
-            return [index for index in earlier[:-1] if isinstance(self.nodes[index], ast.Import)] + earlier[
-                -1:
-            ]
+            imports = [index for index in earlier[:-1] if isinstance(self.nodes[index], ast.Import)]
+            return [*imports, earlier[-1]]
         start = earlier[-1] if len(binders) > 1 else -1  # With one binding, any change belongs to it.
         return [earlier[-1], *(index for index in self.changers.get(name, []) if start < index < now)]
 

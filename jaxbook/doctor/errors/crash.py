@@ -26,9 +26,11 @@ class Crash:
     error: BaseException
     user_code: UserCode
     fn: Any
+    """`fn(*args, **kwargs)` is the call that raised. It sharpens the answer, and may be None."""
     args: Sequence[Any]
     kwargs: dict[str, Any]
     traced: Sequence[tuple[Any, Any]]
+    """The last few tracings that finished, each with its result, if they are known."""
     fallback: Place
 
     @cached_property
@@ -146,11 +148,8 @@ class Crash:
 
     def tracers(self, node: Any) -> list[Any]:
         """The names and paths in a node whose traced values it uses."""
-        if (
-            not isinstance(node, ast.AST)
-            or syntax.last_name(node) in _KNOWN_WHILE_TRACING
-            and not isinstance(node, ast.Name)
-        ):
+        is_static = syntax.last_name(node) in _KNOWN_WHILE_TRACING and not isinstance(node, ast.Name)
+        if is_static or not isinstance(node, ast.AST):
             return []
         if is_tracer(self.value(node)):
             return [node]

@@ -96,12 +96,8 @@ def _applications(crash: Crash, names: tuple[str, ...]) -> list[Written]:
 def _mentions(wrapper: Any, names: tuple[str, ...]) -> bool:
     """Whether a call or decorator is one of these transformations, or a `partial` of one."""
     while isinstance(wrapper, ast.Call):
-        is_partial = (
-            syntax.last_name(wrapper.func) == "partial"
-            and wrapper.args
-            and not isinstance(wrapper.func, ast.Call)
-        )
-        wrapper = wrapper.args[0] if is_partial else wrapper.func
+        is_partial = syntax.last_name(wrapper.func) == "partial" and not isinstance(wrapper.func, ast.Call)
+        wrapper = wrapper.args[0] if is_partial and wrapper.args else wrapper.func
     return syntax.last_name(wrapper) in names
 
 

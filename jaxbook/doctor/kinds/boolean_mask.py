@@ -79,9 +79,8 @@ def sized_by_data(crash: Crash) -> Finding | None:
         return None
     call, keyword = crash.node, _SIZED_BY[name]
     one_count = name == "repeat" and crash.says("traced scalar")
-    if one_count or syntax.argument(
-        call, 2 if keyword == "num_segments" else -1, keyword
-    ):  # The user did give a size, but it is traced.
+    size = syntax.argument(call, 2 if keyword == "num_segments" else -1, keyword)
+    if one_count or size:  # The user did give a size, but it is traced.
         return None
     message = (
         f"The length of what `{name}` returns depends on the values that it is given, which are traced. "

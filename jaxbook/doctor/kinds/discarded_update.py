@@ -128,14 +128,8 @@ def _fate(node: Any) -> tuple[str, str]:
     later = [
         each for each in uses if (each.lineno, each.col_offset) > (holder.end_lineno, holder.end_col_offset)
     ]
-    block = next(
-        (
-            body
-            for _, body in ast.iter_fields(syntax.parent(holder))
-            if isinstance(body, list) and holder in body
-        ),
-        [],
-    )
+    fields = (body for _, body in ast.iter_fields(syntax.parent(holder)))
+    block = next((body for body in fields if isinstance(body, list) and holder in body), [])
     for statement in block[block.index(holder) + 1 :]:
         if any(statement in syntax.ancestors(each) or each is statement for each in later):
             break

@@ -66,11 +66,8 @@ def _delegate(function: Written) -> Written:
     """The function that does the work, if this one is only `lambda w: loss(w, x)`."""
     body = function.node.body
     helper = syntax.origin(body.func) if isinstance(body, ast.Call) else None
-    return (
-        Written(helper, function.file)
-        if isinstance(helper, ast.FunctionDef) and syntax.results(helper)
-        else function
-    )
+    delegates = isinstance(helper, ast.FunctionDef) and syntax.results(helper)
+    return Written(helper, function.file) if delegates else function
 
 
 def _is_elementwise(function: Written, shape: tuple[int, ...], crash: Crash) -> bool:
@@ -92,9 +89,8 @@ def _is_elementwise(function: Written, shape: tuple[int, ...], crash: Crash) -> 
     varied = varied or [given.pop(name) for name in list(given)[:1]]
     if _shapes([*given.values(), *outside]):
         return False
-    return _shapes(varied) == [shape] or (
-        len(varied) == 1 and varied[0] is MISSING
-    )  # It was computed in the call.
+    is_computed_in_call = len(varied) == 1 and varied[0] is MISSING
+    return _shapes(varied) == [shape] or is_computed_in_call
 
 
 def _shapes(values: list[Any]) -> list[tuple[int, ...]]:

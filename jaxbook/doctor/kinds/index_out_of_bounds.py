@@ -92,9 +92,7 @@ def _affected(step: Step, wrong: np.ndarray) -> Any:
     if step.name == "gather":
         return np.expand_dims(wrong, tuple(step.params["dimension_numbers"].offset_dims))
     numbers = step.params.get("dimension_numbers")
-    if numbers and tuple(numbers.operand_batching_dims) == tuple(numbers.scatter_indices_batching_dims) == (
-        0,
-    ):
+    if numbers and list(numbers.operand_batching_dims) == list(numbers.scatter_indices_batching_dims) == [0]:
         return wrong.reshape(len(wrong), -1).any(axis=1).reshape(-1, *[1] * (np.ndim(step.outputs[0]) - 1))
     return np.True_
 

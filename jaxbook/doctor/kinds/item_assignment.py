@@ -40,12 +40,8 @@ def item(crash: Crash) -> Finding | None:
     message = f"This line writes into `{array}`, which is a JAX array. {_WHY}"
     if syntax.last_name(target.value) == "at":
         message = f"`{array}.at[{index}]` only names a position, and cannot be assigned to. {_WHY}"
-    return finding(
-        "item-assignment",
-        crash.place,
-        message,
-        f"Make an updated copy, and keep it: `{array} = {rewritten}`.",
-    )
+    fix = f"Make an updated copy, and keep it: `{array} = {rewritten}`."
+    return finding("item-assignment", crash.place, message, fix)
 
 
 def _array_and_index(target: Any, crash: Crash) -> tuple[str, str]:

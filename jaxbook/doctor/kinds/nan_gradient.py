@@ -25,6 +25,8 @@ _SINGULAR: dict[str, Callable[..., Any]] = {
     "atan2": lambda x, y: (x == 0) & (y == 0),
 }
 
+_MOVING = ("broadcast_in_dim", "convert_element_type", "select_n", "stage", "row", "reshape")
+
 
 @dataclasses.dataclass(frozen=True)
 class _Cause:
@@ -83,15 +85,7 @@ class NanGradients(Detector):
             return max(inherited, key=guilt)[1]
         inputs, values = [np.asarray(each) for each in step.inputs if _is_real(each)], np.asarray(output)
         passed_on = not np.isnan(values).any() and not all(np.isfinite(each).all() for each in inputs)
-        moved = step.name in (
-            "broadcast_in_dim",
-            "convert_element_type",
-            "select_n",
-            "stage",
-            "row",
-            "reshape",
-        )
-        if passed_on or moved:
+        if passed_on or step.name in _MOVING:
             return None  # An infinity that the user put there, as a mask.
         at = tuple(np.argwhere(wrong)[0])
         operands = tuple(
@@ -111,43 +105,37 @@ class NanGradients(Detector):
     def findings(self, result: Any) -> Iterable[Finding]:
         leaves = result_leaves(result)
         causes = [cause for leaf in leaves if (cause := self._causes.get(leaf))]
-        if not leaves or not all(
-            hasattr(leaf, "devices") for leaf in leaves
-        ):  # Then Python may have read it.
+        python_may_have_read = not leaves or not all(hasattr(leaf, "devices") for leaf in leaves)
+        if python_may_have_read:
             causes += self._unused.values()
         return [self._word(cause) for cause in causes if cause.in_gradient][:1]
 
     def _word(self, cause: _Cause) -> Finding:
         where = syntax.quote_at(cause.site)
+        operation = f"`{cause.operation}` of {' and '.join(map(show, cause.inputs)) or 'its input'}"
         fix = (
             "Make the input safe before the operation, as well as choosing after it: "
             "`safe = jnp.where(ok, x, 1.0)`, then `jnp.where(ok, f(safe), 0.0)`."
         )
         if cause.site in self._singular:
             name, value, finite = self._singular[cause.site]
-            what = f"`{name}` is given {show(value)}, where " + (
-                "its slope is not finite" if finite else "it has no finite value"
-            )
+            trouble = "its slope is not finite" if finite else "it has no finite value"
+            what = f"`{name}` is given {show(value)}, where {trouble}"
         elif cause.operation in ("unseen", "skip", "rows", "draw"):
             what = "it ran compiled, so a smaller input is needed to name the operation"
         elif cause.operation == "div" and cause.inputs[1:] == (0,):
             what = "there is a division by 0"
         elif any(np.isnan(cause.inputs)):
-            what, fix = (
-                "an input already holds NaN",
-                "Replace the NaNs in the data before computing with it, and mask after.",
-            )
+            what = "an input already holds NaN"
+            fix = "Replace the NaNs in the data before computing with it, and mask after."
         elif np.isinf(cause.output):
-            what = (
-                f"`{cause.operation}` of {' and '.join(map(show, cause.inputs)) or 'its input'} overflows "
-                "to infinity"
-            )
+            what = f"{operation} overflows to infinity"
             fix = (
                 "Keep the input in range, or use a stable form such as `jax.nn.sigmoid`, `softplus` or "
                 "`logsumexp`."
             )
         else:
-            what = f"`{cause.operation}` of {' and '.join(map(show, cause.inputs)) or 'its input'} gives NaN"
+            what = f"{operation} gives NaN"
         message = (
             f"The gradient is not finite, and that starts in {where}: {what}. The result can look fine even "
             "so. An entry that is masked or unused has its slope multiplied by 0, and 0 × ∞ and 0 × NaN "
@@ -157,11 +145,8 @@ class NanGradients(Detector):
 
 
 def _is_real(value: Any) -> bool:
-    return (
-        isinstance(value, float)
-        or "float" in (name := str(getattr(value, "dtype", "")))
-        and "float0" not in name
-    )
+    dtype = str(getattr(value, "dtype", ""))
+    return isinstance(value, float) or ("float" in dtype and "float0" not in dtype)
 
 
 KIND = Kind(

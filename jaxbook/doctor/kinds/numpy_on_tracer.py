@@ -24,11 +24,8 @@ def lookup(crash: Crash) -> Finding | None:
         return None
     holder, index = text(node.value, "table"), text(node.slice, "i").strip("()")
     value = crash.value(node.value)
-    sort = (
-        f"a Python {type(value).__name__}"
-        if isinstance(value, list | tuple | dict | str)
-        else "a NumPy array"
-    )
+    is_python = isinstance(value, list | tuple | dict | str)
+    sort = f"a Python {type(value).__name__}" if is_python else "a NumPy array"
     if isinstance(node.ctx, ast.Store) and not isinstance(value, dict):
         message = (
             f"`{holder}` is {sort}, and writing to it takes actual numbers. {crash.transformation()}, what "
@@ -36,7 +33,7 @@ def lookup(crash: Crash) -> Finding | None:
         )
         fix = f"Make `{holder}` with `jnp`, and update it with `{holder} = {holder}.at[{index}].set(…)`."
         return finding("numpy-on-tracer", crash.place, message, fix)
-    if not isinstance(value, np.ndarray | list | tuple | dict | str):
+    if not (is_python or isinstance(value, np.ndarray)):
         sort = "not a JAX array"
     message = (
         f"`{holder}` is {sort}, so its index must be an actual number. {crash.transformation()}, `{index}` "

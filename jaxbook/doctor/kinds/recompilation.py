@@ -30,7 +30,7 @@ class Recompilation(Detector):
 
     def requested(self, request: Request) -> None:
         program = request.program
-        if request.name == "remat2" or any(each.within(COMPILED) for each in filter(None, [request.tracing])):
+        if request.name == "remat2" or (request.tracing and request.tracing.within(COMPILED)):
             return
         if program and program.tracings and program.calls == 1:
             code = program.tracings[0].entry.f_code
@@ -132,11 +132,8 @@ def _arguments(program: Program) -> dict[str, tuple[Any, str, bool]]:
     found = {}
     for name, value in program.tracings[0].arguments.items():
         if not any(map(is_tracer, jax.tree.leaves(value))):
-            found[name] = (
-                fingerprint(value) if isinstance(value, int | float | str | np.ndarray) else id(value),
-                show(value),
-                False,
-            )
+            identity = fingerprint(value) if isinstance(value, int | float | str | np.ndarray) else id(value)
+            found[name] = identity, show(value), False
             continue
         for path, item in contents(value, name).items():
             if is_tracer(item):

@@ -17,9 +17,8 @@ def reverse_while(crash: Crash) -> Finding | None:
     # The error comes long after the loop was traced. JAX attaches the stack of that time as its cause.
     earlier = (lines[-1] for cause in crash.chain[1:] if (lines := lines_of(cause, crash.user_code)))
     place = next(earlier, crash.place)
-    counted = next(
-        (each for each in source.nodes_on(place, ast.Call) if syntax.last_name(each) == "fori_loop"), None
-    )
+    calls = source.nodes_on(place, ast.Call)
+    counted = next((each for each in calls if syntax.last_name(each) == "fori_loop"), None)
     why = "This `while_loop` does not know how many steps it will take."
     fix = (
         "Run a fixed number of steps with `jax.lax.scan`, and keep the state unchanged with `jnp.where` "

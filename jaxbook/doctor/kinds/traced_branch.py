@@ -84,11 +84,8 @@ def _advice_on_branch(node: Any, crash: Crash) -> tuple[str, Any, str]:
     if isinstance(node, ast.Compare) and len(node.ops) > 1:
         return "The hidden `and` of a chained comparison", node, f"Write `{_elementwise(node)}`."
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn):
-        return (
-            "`in`",
-            node.left,
-            f"Write `jnp.isin({text(node.left)}, jnp.array({text(node.comparators[0])}))`.",
-        )
+        fix = f"Write `jnp.isin({text(node.left)}, jnp.array({text(node.comparators[0])}))`."
+        return "`in`", node.left, fix
     if name := crash.calls(*_COMPARING):
         given = getattr(node, "args", [])
         twin = {"sorted": "sort"}.get(name, f"{name}imum" if len(given) == 2 else name)

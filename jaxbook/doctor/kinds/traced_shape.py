@@ -63,17 +63,12 @@ def traced_slice(crash: Crash) -> Finding | None:
         "`jnp.where`."
     )
     if isinstance(stop, ast.BinOp) and isinstance(stop.op, ast.Add) and text(stop.left) == text(start):
+        advice = "Only the start needs to be traced"
         if syntax.is_at_update(crash.node):
             new = text(syntax.argument(crash.node, 0))
-            fix = (
-                "Only the start needs to be traced: "
-                f"`jax.lax.dynamic_update_slice_in_dim({array}, {new}, {text(start)}, 0)`."
-            )
+            fix = f"{advice}: `jax.lax.dynamic_update_slice_in_dim({array}, {new}, {text(start)}, 0)`."
         elif not crash.tracers(stop.right):
-            fix = (
-                "Only the start needs to be traced: "
-                f"`jax.lax.dynamic_slice_in_dim({array}, {text(start)}, {text(stop.right)})`."
-            )
+            fix = f"{advice}: `jax.lax.dynamic_slice_in_dim({array}, {text(start)}, {text(stop.right)})`."
     elif bounds and not (start and stop):
         keep = f"< {text(stop)}" if stop else f">= {text(start)}"
         fix = (
@@ -118,7 +113,7 @@ def traced_size(crash: Crash) -> Finding | None:
 
 def _could_be_static(size: Any, crash: Crash) -> str:
     """The scalar argument of a jitted function that a size is made from, if there is one."""
-    match = crash.says("traced argument") if crash.transformation() == "Under `jit`" else None
+    match = crash.says("traced argument") if crash.transformation_name == "jit" else None
     scalars = [text(each) for each in crash.tracers(size) if crash.value(each).ndim == 0]
     return match[1] if match and match[1] in scalars else ""
 
@@ -129,9 +124,8 @@ def _needs_a_size(crash: Crash) -> bool:
     if isinstance(crash.node, ast.Subscript | ast.AugAssign):
         return False
     of_jax = module_of(crash.callee).startswith("jax") and not _is_users(crash)
-    is_method = isinstance(getattr(crash.node, "func", None), ast.Attribute) and isinstance(
-        crash.value(crash.node.func.value), jax.Array
-    )
+    func = getattr(crash.node, "func", None)
+    is_method = isinstance(func, ast.Attribute) and isinstance(crash.value(func.value), jax.Array)
     if crash.says("static tracer"):
         return of_jax or is_method
     if not wants_value(crash):
@@ -164,9 +158,8 @@ def _becomes_a_shape(node: Any, crash: Crash, depth: int = 3) -> bool:
         if isinstance(outer, ast.Call) and node in outer.args and depth:
             helper, position = source.definition_of(crash.value(outer.func), crash), outer.args.index(node)
             if helper:
-                return _any_use_is_a_shape(
-                    source.parameters(helper)[position : position + 1], helper.node, 0, crash, depth
-                )
+                names = source.parameters(helper)[position : position + 1]
+                return _any_use_is_a_shape(names, helper.node, 0, crash, depth)
         if isinstance(outer, ast.Assign) and depth:
             names = [each.id for each in syntax.find(outer.targets[0], ast.Name)]
             return _any_use_is_a_shape(names, next(syntax.scopes(outer)), outer.lineno, crash, depth)

@@ -18,11 +18,9 @@ def unhashable(crash: Crash) -> Finding | None:
     if not match:
         return None
     kind = match[1] or "object"
-    short, name, inner = (
-        kind.rpartition(".")[2],
-        _static_name(crash) or _only_one(kind, crash),
-        crash.says("unhashable part"),
-    )
+    short = kind.rpartition(".")[2]
+    name = _static_name(crash) or _only_one(kind, crash)
+    inner = crash.says("unhashable part")
     what = noun(kind) if match[1] else "not something that Python can hash and compare"
     fix = "Make the class a `@dataclass(frozen=True)` whose fields are numbers, strings and tuples."
     if short in ("list", "set"):
@@ -50,11 +48,8 @@ def unhashable(crash: Crash) -> Finding | None:
 
 def _only_one(type_name: str, crash: Crash) -> str:
     """The argument of this type, unless there are several."""
-    names = [
-        name
-        for name, value in source.passed(crash)
-        if type_name.endswith(f".{type(value).__name__}") or type_name == type(value).__name__
-    ]
+    short = type_name.rpartition(".")[2]
+    names = [name for name, value in source.passed(crash) if type(value).__name__ == short]
     return names[0] if len(names) == 1 else ""
 
 

@@ -1,6 +1,7 @@
 """A long Python loop inside a compiled function, which is copied into the program once for each step."""
 
 import ast
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -13,6 +14,7 @@ from ..watching.events import COMPILED, Detector, Request, Tracing
 
 LONG = 50
 _COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp, ast.DictComp, ast.SetComp)
+_CONSUMERS = ("sum", "list", "map", "tuple")
 
 
 class UnrolledLoops(Detector):
@@ -41,17 +43,15 @@ class UnrolledLoops(Detector):
             if syntax.tree_of(stack[-1].code.co_filename) is None:
                 self.skipped.append("long loops in code whose source cannot be found.")
             loops = list(_loops(stack, tracing, self._counts[key]))
-            if not loops or max(steps for _, steps in loops) < LONG:
+            totals = [steps for _, steps in loops]
+            if max(totals, default=0) < LONG:
                 continue
             # Of nested loops, blame the one that takes the most steps each time that it starts.
-            own = [
-                steps / outer
-                for (_, steps), outer in zip(loops, [1, *(steps for _, steps in loops)], strict=False)
-            ]
-            place, steps = loops[next(n for n, each in enumerate(own) if each >= 0.8 * max(own))]
+            own = [steps / outer for outer, steps in itertools.pairwise([1, *totals])]
+            place, _ = loops[next(n for n, each in enumerate(own) if each >= 0.8 * max(own))]
             message = (
                 f"This Python loop runs while `{tracing.within(COMPILED)}` traces {tracing.name}, so the "
-                f"program holds {max(steps for _, steps in loops)} copies of the work in it. That does not "
+                f"program holds {max(totals)} copies of the work in it. That does not "
                 "change the result, but the time to compile grows with the number of steps."
             )
             fix = (
@@ -91,12 +91,7 @@ def _over_leaves(loop: Any) -> bool:
 
 
 def _iterates(call: ast.Call) -> bool:
-    return syntax.last_name(call) == "reduce" or getattr(call.func, "id", "") in (
-        "sum",
-        "list",
-        "map",
-        "tuple",
-    )
+    return syntax.last_name(call) == "reduce" or getattr(call.func, "id", "") in _CONSUMERS
 
 
 KIND = Kind(

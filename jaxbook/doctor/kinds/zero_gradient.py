@@ -21,6 +21,11 @@ from ..watching.events import Detector, Origin, Request, Tracing, Visit
 
 _ROUNDING = ("round", "floor", "ceil", "sign")
 _COMPARISONS = ("lt", "le", "gt", "ge", "eq", "ne", "is_finite", "lt_to", "le_to", "eq_to")
+_STEPS = {
+    **dict.fromkeys(_ROUNDING, "rounding"),
+    **dict.fromkeys(_COMPARISONS, "a comparison"),
+    "convert_element_type": "a conversion to integers",
+}
 _REMEDIES = {
     "rounding": "Leave the rounding out while you differentiate, or pass the slope straight through with "
     "`x + jax.lax.stop_gradient(jnp.round(x) - x)`.",
@@ -61,10 +66,8 @@ class _Derivative:
 
     def flow(self, value: Any) -> _Flow:
         if id(value) not in self.flows and versions.differentiates(value):
-            self.flows[id(value)] = (
-                value,
-                _Flow(frozenset([id(value)])),
-            )  # Nothing made it, so it is a parameter.
+            # Nothing made it, so it is a parameter.
+            self.flows[id(value)] = value, _Flow(frozenset([id(value)]))
         return self.flows.get(id(value), (None, _Flow()))[1]
 
 
@@ -145,14 +148,11 @@ class ZeroGradients(Detector):
         for aval in avals:
             if name not in _ROUNDING and jnp.issubdtype(getattr(aval, "dtype", float), jnp.inexact):
                 flows.append(joined)
-            elif (
-                not joined.smooth or origin.name_stack.count("jvp(") > 1
-            ):  # A derivative's own steps are no mistake.
-                flows.append(_Flow(blocked=joined.blocked))
+            elif not joined.smooth or origin.name_stack.count("jvp(") > 1:
+                flows.append(_Flow(blocked=joined.blocked))  # A derivative's own steps are no mistake.
             else:
-                flows.append(
-                    _Flow(blocked=joined.blocked | dict.fromkeys(joined.smooth, self._block(name, origin)))
-                )
+                newly = dict.fromkeys(joined.smooth, self._block(name, origin))
+                flows.append(_Flow(blocked=joined.blocked | newly))
         return flows
 
     def _walk(self, program: Any, inputs: Sequence[_Flow], origin: Origin) -> list[_Flow]:
@@ -164,21 +164,9 @@ class ZeroGradients(Detector):
         return evaluate(jaxpr, [*(_Flow() for _ in jaxpr.constvars), *inputs], apply, lambda _: _Flow())
 
     def _block(self, name: str, origin: Origin) -> _Block:
-        how = (
-            "rounding"
-            if name in _ROUNDING
-            else "a comparison"
-            if name in _COMPARISONS
-            else "the choice of an index"
-        )
-        how = "a conversion to integers" if name == "convert_element_type" else how
-        if any(versions.is_in_random(code) for code, _ in origin.frames):
-            how = "sampling"
-        return _Block(
-            self.place(origin.site),
-            syntax.quote_at(origin.site),
-            how,
-        )
+        in_random = any(versions.is_in_random(code) for code, _ in origin.frames)
+        how = "sampling" if in_random else _STEPS.get(name, "the choice of an index")
+        return _Block(self.place(origin.site), syntax.quote_at(origin.site), how)
 
     def _settle(self, traces: list[Any]) -> None:
         for derivative in map(self._open.pop, traces):

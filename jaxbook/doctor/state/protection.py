@@ -158,9 +158,8 @@ class Protection:
                 )
                 self._share([value for frame in jobs for value in frame.f_locals.values()])
         for handler in map(signal.getsignal, signal.valid_signals()):
-            if (code := getattr(innermost_function(handler), "__code__", None)) and self._user_code.wrote(
-                code
-            ):
+            code = getattr(innermost_function(handler), "__code__", None)
+            if code and self._user_code.wrote(code):
                 self._share([handler])
         for thread in threading.enumerate():
             if thread is not threading.current_thread():

@@ -132,11 +132,8 @@ class Survey:
             self._visit_function(value, path)
         elif is_a(value, types.ModuleType):
             is_handmade = vars(value).get("__spec__") is None and "." not in value.__name__
-            if (
-                self._user_code.owns(vars(value).get("__file__") or "")
-                or is_handmade
-                and not _has_file(value)
-            ):
+            is_users = self._user_code.owns(vars(value).get("__file__") or "")
+            if is_users or (is_handmade and not _has_file(value)):
                 self._keep_namespace(vars(value), value.__name__, "__")
         elif is_a(value, type):
             if self._is_users(value):
@@ -252,14 +249,11 @@ class Survey:
         elif self._bytes > MOST_BYTES and not path.is_argument:
             self.obstacles.append(Obstacle(path, "more data than is worth copying"))
         else:
-            self.obstacles.append(
-                Obstacle(
-                    path,
-                    "an array whose shape or flags were changed",
-                    lambda: (values.shape, values.flags.writeable),
-                    only_if_changed=True,
-                )
+            what = "an array whose shape or flags were changed"
+            layout = Obstacle(
+                path, what, lambda: (values.shape, values.flags.writeable), only_if_changed=True
             )
+            self.obstacles.append(layout)
             return True
         return False
 

@@ -43,11 +43,8 @@ def _untracked_name(value: Any, user_code: UserCode) -> str:
     if is_module or is_a(value, type | types.FunctionType):
         name = value.__name__ if is_module else value.__module__
         file = getattr(sys.modules.get(name), "__file__", None) or ""
-        return (
-            name
-            if is_library(file) and not user_code.owns(file) and not libraries.is_understood(name)
-            else ""
-        )
+        is_foreign = is_library(file) and not user_code.owns(file)
+        return name if is_foreign and not libraries.is_understood(name) else ""
     if is_a(value, types.BuiltinFunctionType) and value.__module__ in _SYSTEM_MODULES:
         return "" if value.__name__ in _READING else value.__name__
     shared = (name for name in ("path", "modules", "stdin") if value is not None and value is vars(sys)[name])

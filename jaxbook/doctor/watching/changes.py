@@ -43,14 +43,11 @@ class ChangeDetector(Detector):
 
 
 def _state(variable: Variable, value: Any) -> dict[str, Any]:
-    return {
-        name: (
-            item,
-            len(item) if isinstance(item, list) else None,
-            fingerprint(item) if hasattr(item, "flags") else None,
-        )
-        for name, item in contents(value, variable.name).items()
-    }
+    state = {}
+    for name, item in contents(value, variable.name).items():
+        length = len(item) if isinstance(item, list) else None
+        state[name] = item, length, fingerprint(item) if hasattr(item, "flags") else None
+    return state
 
 
 def _differences(frame: FrameType, states: list[tuple[Variable, dict[str, Any]]]) -> Iterator[Change]:

@@ -81,11 +81,8 @@ def _branch(label: str, file: str, line: int, crash: Crash) -> Written | None:
 def _is_outvoted(kind: str, crash: Crash) -> bool:
     """Whether just one of a `switch`'s many branches gave this type."""
     results = [result for tracing, result in crash.traced if tracing.under[:1] == ["switch"]]
-    kinds = [
-        (str(jax.typeof(each).dtype), jax.typeof(each).shape)
-        for each in results
-        if isinstance(each, jax.Array)
-    ]
+    types = [jax.typeof(each) for each in results if isinstance(each, jax.Array)]
+    kinds = [(str(each.dtype), each.shape) for each in types]
     return bool(kind) and len(kinds) > 2 and kinds.count(split_type(kind)) == 1
 
 

@@ -60,9 +60,8 @@ def part_of(node: Any, steps: list[Any], crash: Crash | None = None) -> Any:
             }
         elif isinstance(made, ast.Call):
             fields = getattr(crash.value(made.func), "_fields", ()) if crash else ()
-            parts = dict(zip(fields, made.args, strict=False)) | {
-                each.arg: each.value for each in made.keywords
-            }
+            parts = dict(zip(fields, made.args, strict=False))
+            parts |= {each.arg: each.value for each in made.keywords}
         parts |= _stored_in(node)
         if step not in parts:
             break
@@ -105,9 +104,8 @@ def _expression(node: Any) -> Any:
                 return statement
             if isinstance(statement, ast.Assign) and not isinstance(statement.value, ast.Name):
                 holder = syntax.parent(each)
-                return part_of(
-                    statement.value, [holder.elts.index(each)] if isinstance(holder, ast.Tuple) else []
-                )
+                steps = [holder.elts.index(each)] if isinstance(holder, ast.Tuple) else []
+                return part_of(statement.value, steps)
             return node
     made = syntax.origin(node)
     return made if isinstance(made, ast.expr) else node
@@ -165,10 +163,8 @@ def changed_type(crash: Crash) -> Finding | None:
     loop, (path, before, after) = _Loop(crash), match.groups()
     (old_dtype, old_shape), (dtype, shape) = split_type(before), split_type(after)
     steps = loop.steps(path or "")
-    start, change = (
-        _expression(part_of(loop.start, steps, crash)),
-        _expression(part_of(loop.carry, steps, crash)),
-    )
+    start = _expression(part_of(loop.start, steps, crash))
+    change = _expression(part_of(loop.carry, steps, crash))
     name = f"`{path}`" if path and loop.name != "fori_loop" else "the carry"
     start, start_place = _as_given(start, crash)
     change = (shape != old_shape and _growth(change)) or change
@@ -233,11 +229,7 @@ def changed_structure(crash: Crash) -> Finding | None:
     place = loop.place(loop.result or (loop.body.node.body[-1] if loop.body else None))
     where = crash.says("carry part")
     first = _expression(part_of(loop.start, loop.steps(where[1]) if where else []))
-    if (isinstance(first, ast.Constant) and first.value is None) or (
-        isinstance(first, ast.List) and not first.elts
-    ):
-        place, fix = (
-            crash.at(first),
-            f"Start with an array of the final shape, such as zeros, in place of `{text(first)}`.",
-        )
+    if text(first) in ("None", "[]"):
+        place = crash.at(first)
+        fix = f"Start with an array of the final shape, such as zeros, in place of `{text(first)}`."
     return finding("carry-mismatch", place, message, fix)

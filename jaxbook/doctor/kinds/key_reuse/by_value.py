@@ -15,6 +15,11 @@ from ...watching.suspects import Suspicion
 _MOST_KEYS = 200_000
 _SAME = "A key is not a generator that moves on: the same key always gives the same numbers."
 
+_TO_MAKE_ANOTHER = {
+    "seed": "Make one key from the seed, once. Pass it in, and split it wherever you need another.",
+    "fold_in": "Fold in a number that differs each time, such as the step, and do not also split that key.",
+}
+
 
 class _Use(NamedTuple):
     verb: str
@@ -114,19 +119,15 @@ class KeyReuse(Suspicion):
             before = "for another row of the same batch"
         elif here == there and use.origin.site != earlier.origin.site:
             before = "earlier on this line"
-        if use.verb == "seed":
+        if use.verb in _TO_MAKE_ANOTHER:
             message = f"{_quote(use)} makes the same key that was made {before}, and both are used."
-            fix = "Make one key from the seed, once. Pass it in, and split it wherever you need another."
-        elif use.verb == "fold_in":
-            message = f"{_quote(use)} makes the same key that was made {before}, and both are used."
-            fix = "Fold in a number that differs each time, such as the step, and do not also split that key."
+            fix = _TO_MAKE_ANOTHER[use.verb]
         else:
             does = {"draw": "draws from", "split": "splits"}[use.verb]
             did = {"draw": "drawn from", "split": "split"}.get(earlier.verb, "used")
             message = f"{_quote(use)} {does} a key that was already {did} {before}."
-            name = syntax.text(
-                syntax.argument(use.origin.site and syntax.node_at(use.origin.site), 0, "key"), "key"
-            )
+            call = use.origin.site and syntax.node_at(use.origin.site)
+            name = syntax.text(syntax.argument(call, 0, "key"), "key")
             name = name if name.replace(".", "_").isidentifier() else "key"
             fix = f"Before each use, write `{name}, subkey = jax.random.split({name})` and use `subkey`."
             fix += f" In a loop, pass the new `{name}` on to the next step." * (here == there)

@@ -149,14 +149,8 @@ def compare(call: Call, run: Run) -> tuple[list[Finding], list[str]]:
     if requests and not harmful:
         place = requests[0] or call.fallback
         message = f"This line asks for 64 bits, but JAX gives 32 unless they are turned on.{change}"
-        return [
-            finding(
-                "precision-loss",
-                place,
-                message,
-                f"Either {_SWITCH}, or rearrange the calculation to need fewer digits.",
-            )
-        ], []
+        fix = f"Either {_SWITCH}, or rearrange the calculation to need fewer digits."
+        return [finding("precision-loss", place, message, fix)], []
     assert cut
     message = (
         f"`{cut.name}` is {cut.data.dtype}, and JAX cuts it to {_narrow(cut.data).dtype} without a word"

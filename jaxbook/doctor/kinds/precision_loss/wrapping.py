@@ -56,9 +56,8 @@ class Overflow(Suspicion):
     listed = 10
 
     def excuses(self, step: Step) -> bool:
-        return (
-            step.name in ("xor", "and", "or") and step.outputs[0].dtype != bool
-        )  # Bits are wanted, not numbers.
+        # Bits are wanted, not numbers.
+        return step.name in ("xor", "and", "or") and step.outputs[0].dtype != bool
 
     def inspect(self, step: Step) -> None:
         if step.name not in _IN_FLOATS or str(getattr(step.outputs[0], "dtype", "")) not in _WATCHED:
@@ -86,10 +85,6 @@ class Overflow(Suspicion):
             f"{limits.max:,}: a value of {exact[at]:,.15g} became {int(output[at]):,}. Unlike Python's "
             "integers, JAX's have a fixed width, which is 32 bits by default."
         )
-        fix = f"Convert before the arithmetic, with `.astype({wider})`"
-        fix += (
-            "."
-            if output.itemsize != 4
-            else ', or get int64 with `jax.config.update("jax_enable_x64", True)`.'
-        )
+        or_64_bits = ', or get int64 with `jax.config.update("jax_enable_x64", True)`'
+        fix = f"Convert before the arithmetic, with `.astype({wider})`{or_64_bits * (output.itemsize == 4)}."
         self.suspect(step.outputs[0], wrong, finding("precision-loss", step.origin.site.place, message, fix))

@@ -2,7 +2,6 @@
 
 import gc
 import types
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,14 +38,11 @@ class StaleCaptures(Detector):
         for tracing in visit.tracing.outwards() if visit.tracing else ():
             for variable in visit.variables if tracing.within(COMPILED) else ():
                 if tracing.is_outside(variable) and _can_go_stale(variable):
-                    key, captures = (
-                        (variable.name, id(variable.chain[0])),
-                        self.captures.setdefault(tracing, {}),
-                    )
+                    key = variable.name, id(variable.chain[0])
+                    captures = self.captures.setdefault(tracing, {})
                     if key not in captures:
-                        captures[key] = Capture(
-                            visit.place, variable, visit.frame, _state(variable, variable.value)
-                        )
+                        state = _state(variable, variable.value)
+                        captures[key] = Capture(visit.place, variable, visit.frame, state)
 
     def requested(self, request: Request) -> None:
         program = request.program
@@ -87,24 +83,17 @@ def _can_go_stale(variable: Variable) -> bool:
     value = variable.value
     if value is MISSING or is_tracer(value) or isinstance(value, types.ModuleType | type):
         return False
-    if (
-        variable.scope == "local"
-        and not variable.path.steps
-        and not isinstance(value, list | dict | np.ndarray)
-    ):
+    is_bare_local = variable.scope == "local" and not variable.path.steps
+    if is_bare_local and not isinstance(value, list | dict | np.ndarray):
         return False
-    return not isinstance(variable.chain[0], types.ModuleType) or not is_library(
-        getattr(variable.chain[0], "__file__", "<frozen")
-    )
+    root = variable.chain[0]
+    return not (isinstance(root, types.ModuleType) and is_library(getattr(root, "__file__", "<frozen")))
 
 
 def _state(variable: Variable, value: Any) -> dict[str, tuple[Any, str]]:
     # An object's attributes are captured one by one, as they are read.
-    entries = (
-        {variable.name: value}
-        if is_plain_object(value) and not isinstance(value, tuple)
-        else contents(value, variable.name)
-    )
+    is_object = is_plain_object(value) and not isinstance(value, tuple)
+    entries = {variable.name: value} if is_object else contents(value, variable.name)
     return {name: (_identity(item), show(item)) for name, item in entries.items()}
 
 
@@ -124,26 +113,21 @@ def _identity(value: Any) -> Any:
     return type(value) if is_plain_object(value) else fingerprint(value)
 
 
-def _root(capture: Capture) -> Callable[[], Any]:
+def _root(capture: Capture) -> Any:
+    """The present value of the variable that a captured path starts from."""
     variable, code = capture.variable, capture.frame.f_code
     if variable.scope == "global":
-        return lambda: capture.frame.f_globals.get(variable.path.root, variable.chain[0])
-    if (
-        variable.scope == "free"
-    ):  # A frame does not show its cells, but once it has finished it leads to its function.
-        for function in gc.get_referents(capture.frame):
-            if (
-                isinstance(function, types.FunctionType)
-                and function.__code__ is code
-                and function.__closure__
-            ):
-                cell = function.__closure__[code.co_freevars.index(variable.path.root)]
-                return lambda: cell_value(cell)
-    return lambda: variable.chain[0]
+        return capture.frame.f_globals.get(variable.path.root, variable.chain[0])
+    if variable.scope == "free":
+        # A frame does not show its cells, but once it has finished it leads to its function.
+        for each in gc.get_referents(capture.frame):
+            if isinstance(each, types.FunctionType) and each.__code__ is code and each.__closure__:
+                return cell_value(each.__closure__[code.co_freevars.index(variable.path.root)])
+    return variable.chain[0]
 
 
 def _difference(capture: Capture) -> tuple[str, str, str] | None:
-    value = capture.variable.from_root(_root(capture)())
+    value = capture.variable.from_root(_root(capture))
     now = {} if value is MISSING else _state(capture.variable, value)
     for name, (identity, text) in reversed(capture.state.items()):
         if name in now and now[name][0] != identity:
