@@ -26,10 +26,8 @@ _BY_RUNNING = {"execution", "ExecuteTime", "collapsed", "scrolled", "trusted", "
 _BY_RUNNING |= {"outputId", "executionInfo", "language_info", "widgets", "jaxbook"}
 _DEFAULTS = {"editable": True, "deletable": True, "slideshow": {"slide_type": ""}, "tags": [], "jupyter": {}}
 # All that the notebooks and hand-outs of format 1 had. It kept no digest of them.
-_FIRST_KEYS, _FIRST_TAGS = (
-    {"alt", "contents", "exercise", "starter", "jupyter", "tags"},
-    {"nbval-ignore-output"},
-)
+_FIRST_KEYS = {"alt", "contents", "exercise", "starter", "jupyter", "tags"}
+_FIRST_TAGS = {"nbval-ignore-output"}
 
 
 def copy_notebooks(folder: Path, update: bool = False) -> Iterator[tuple[Path, Outcome]]:
@@ -104,12 +102,14 @@ def _settings(notebook: Any) -> list[dict[str, Any]]:
 
     own = chosen(notebook["metadata"])
     own["kernelspec"] = own.get("kernelspec", {}).get("name")
-    cells = [(cell, chosen(cell.get("metadata", {}))) for cell in notebook["cells"]]
-    cells = [
-        (cell, each | {"attachments": cell["attachments"]} if cell.get("attachments") else each)
-        for cell, each in cells
-    ]
-    return [own, *(each for cell, each in cells if each or "".join(cell["source"]).strip())]
+    settings = [own]
+    for cell in notebook["cells"]:
+        each = chosen(cell.get("metadata", {}))
+        if cell.get("attachments"):
+            each["attachments"] = cell["attachments"]
+        if each or "".join(cell["source"]).strip():
+            settings.append(each)
+    return settings
 
 
 def read_stamp(path: Path) -> tuple[str | None, bool]:

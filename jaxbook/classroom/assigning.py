@@ -45,12 +45,10 @@ def assign(assignment: Assignment, out: Path, gradescope: bool) -> None:
                 click.echo(
                     f"  Its solutions are right on {prove_on_many_seeds(declaration.exercise)} other seeds."
                 )
-    isolated = not why_not_isolated(
-        assignment.files
-    )  # As in grading, which shows up a file that it would lack.
-    with contextlib.closing(
-        Sandbox(limits, isolated, assignment.files, modules_to_preload(judges))
-    ) as sandbox:
+    # As in grading, which shows up a file that it would lack.
+    isolated = not why_not_isolated(assignment.files)
+    sandbox = Sandbox(limits, isolated, assignment.files, modules_to_preload(judges))
+    with contextlib.closing(sandbox):
         for declaration, judge in zip(assignment.declarations, judges, strict=True):
             prove_grading(declaration, judge, sandbox)
     click.echo("✓ The solutions pass the grader too, on other inputs.")

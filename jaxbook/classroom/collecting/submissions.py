@@ -126,10 +126,9 @@ def _join_copies(found: dict[str, Submission], graded: Collection[str]) -> None:
             uploads = [replace(each, parts=_renamed(each.parts, key, name)) for each in later.uploads]
             # An earlier helper stays, and anything that could be the whole submission goes.
             main = _main_files([each.parts[-1] for each in earlier.uploads])
+            again = {each.parts for each in uploads}
             kept = [
-                e
-                for e in earlier.uploads
-                if e.parts[-1] not in main and e.parts not in {u.parts for u in uploads}
+                each for each in earlier.uploads if each.parts[-1] not in main and each.parts not in again
             ]
             notes = [f"“{key}” is taken for a later copy of “{name}”, and only the latest is graded."]
             found[name] = replace(later, student=name, uploads=uploads + kept, notes=notes)

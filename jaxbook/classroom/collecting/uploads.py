@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import io
+import itertools
 import os
 import re
 import stat
@@ -78,7 +79,6 @@ def unpack(
     So that nothing crowds the answers out, code goes first, led by files named like the hand-out.
     If there are too many code files, those that mention most of the exercises are searched.
     """
-    mentions: dict[str, int] = {}
     found, digest, room = Unpacked(), hashlib.sha256(), LARGEST_UPLOAD
     files = [replace(each, parts=_named(each.parts)) for each in _with_zips_opened(uploads, found.notes)]
     files = [each for each in files if each.parts[-1]]
@@ -104,12 +104,7 @@ def unpack(
         digest.update(f"\0{name}\0{upload.size}\0".encode())
         found.code += [name] * _is_code(upload)
     if len(found.code) > _MOST_CODE_FILES:
-        for name in found.code:
-            content = (inbox / name).read_bytes()
-            mentions[name] = sum(each.encode() in content for each in exercises) + (
-                b"open_assignment" in content
-            )
-        found.code.sort(key=lambda name: -mentions[name])
+        found.code.sort(key=lambda name: -_mentions(inbox / name, [*exercises, "open_assignment"]))
         found.notes.append(
             f"Only {_MOST_CODE_FILES} of the {len(found.code)} code files were searched for answers."
         )
@@ -137,6 +132,11 @@ def content_digest(uploads: Sequence[Upload]) -> str:
 def without_extension(name: str) -> str:
     """The stem, also of a notebook that a browser saved as .ipynb.json."""
     return _named((name,))[0].rpartition(".")[0] or name
+
+
+def _mentions(path: Path, names: Sequence[str]) -> int:
+    content = path.read_bytes()
+    return sum(name.encode() in content for name in names)
 
 
 def _too_large() -> str:
@@ -189,7 +189,7 @@ def _with_zips_opened(uploads: Sequence[Upload], notes: list[str]) -> Iterator[U
 
 
 def _limited(uploads: Iterator[Upload], path: Path) -> list[Upload]:
-    listed = [upload for upload, _ in zip(uploads, range(_MOST_IN_DOWNLOAD + 1), strict=False)]
+    listed = list(itertools.islice(uploads, _MOST_IN_DOWNLOAD + 1))
     if len(listed) > _MOST_IN_DOWNLOAD:
         raise Refusal(f"{path} holds over {_MOST_IN_DOWNLOAD:,} files. Is it the folder of submissions?")
     return listed
@@ -224,9 +224,8 @@ def _entries(archive: zipfile.ZipFile, refused: list[str]) -> Iterator[Upload]:
         parts = (*(part for part in folders if part not in ("", ".")), last)
         if ".." in parts or re.match(r"[/\\].|[A-Za-z]:[/\\]", name):
             escapes += 1
-            refused += [f"The zip entry {name[:200]!r} was refused: it would leave its folder."] * (
-                escapes <= 10
-            )
+            if escapes <= 10:
+                refused.append(f"The zip entry {name[:200]!r} was refused: it would leave its folder.")
             continue
         clutter = next((depth for depth, part in enumerate(parts) if _CLUTTER.fullmatch(part)), None)
         if clutter is not None or not last:

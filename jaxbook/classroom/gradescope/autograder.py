@@ -30,9 +30,9 @@ def main(root: Path) -> None:
     tests: list[dict[str, Any]] = [
         {
             "name": name,
-            "score": points * (record.marks[name].status == "passed"),
+            "score": points * record.marks[name].passed,
             "max_score": points,
-            "status": "passed" if record.marks[name].status == "passed" else "failed",
+            "status": "passed" if record.marks[name].passed else "failed",
             "output": record.marks[name].message,
             "output_format": "text",
             "visibility": settings["visibility"],

@@ -70,7 +70,7 @@ class Doubter:
         marks = {name: mark for name, mark in record.marks.items() if name in self._worth}
         return {
             "files": record.files,
-            "passed": {name: mark.status == "passed" for name, mark in marks.items()},
+            "passed": {name: mark.passed for name, mark in marks.items()},
             "stale": [
                 name for name, mark in marks.items() if mark.exercise not in ("", self._exercises[name])
             ],
@@ -120,7 +120,7 @@ class Doubter:
             return f"was graded before the exercise or the seed changed. {_AGAIN}"
         if self._conditions.isolated and not mark.isolated:
             return f"was graded without isolation. {_AGAIN}"
-        if mark.status != "passed" and mark.environment != self._conditions.environment:
+        if not mark.passed and mark.environment != self._conditions.environment:
             return f"failed with other limits or packages than this run has. {_AGAIN}"
         if not mark.final:
             return "may have failed because of the machine. The next run tries again."
@@ -129,7 +129,7 @@ class Doubter:
                 "passed in earlier files, and the new ones have no answers. Ask the student for the right "
                 "file, or set the mark in overrides.csv."
             )
-        if (later := _superseding(record)) and later["passed"].get(name) != (mark.status == "passed"):
+        if (later := _superseding(record)) and later["passed"].get(name) != mark.passed:
             return (
                 f"was graded on files that the download “{later['source']}” had replaced, with another mark. "
                 "Grade that download again, or keep these files with --force."

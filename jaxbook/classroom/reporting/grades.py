@@ -33,7 +33,7 @@ def in_force(
     record: Record, worth: Mapping[str, float], overrides: Mapping[str, Override], doubts: Doubts
 ) -> dict[str, Override]:
     """The overrides, without an outdated one that would take points from an answer that now passes."""
-    passed = {name for name, mark in record.marks.items() if mark.status == "passed" and name in worth}
+    passed = {name for name, mark in record.marks.items() if mark.passed and name in worth}
     return {name: each for name, each in overrides.items() if name not in passed & doubts.overrides.keys()}
 
 
@@ -47,8 +47,7 @@ def grade_of(
     """`present` says whether the student is among the submissions of this run."""
     by_hand = {name: each.points for name, each in overrides.items() if each.points is not None}
     penalty = 0.0 if "penalty" in worth else by_hand.pop("penalty", 0.0)
-    passed = {name: record.marks[name].status == "passed" for name in worth if name in record.marks}
-    earned = {name: worth[name] * each for name, each in passed.items()} | by_hand
+    earned = {name: worth[name] * passed for name, passed in record.passed.items() if name in worth} | by_hand
     points = tuple(map(earned.get, worth))
     total = by_hand.get("total", max(0.0, sum(filter(None, points)) - penalty))
 

@@ -115,9 +115,8 @@ class Pages:
 
 
 def _box(name: str, mark: Mark, earned: float, worth: float, override: Override | None) -> str:
-    passed = mark.status == "passed"
-    colour = boxes.GREEN if passed else boxes.RED if mark.gist else boxes.GREY
-    heading = f"{'✓' if passed else '✗'} `{name}`: {format_points(earned)} of {format_points(worth)}"
+    colour = boxes.GREEN if mark.passed else boxes.RED if mark.gist else boxes.GREY
+    heading = f"{'✓' if mark.passed else '✗'} `{name}`: {format_points(earned)} of {format_points(worth)}"
     paragraphs = [_remark(override, "these points"), *mark.message.split("\n\n")]
     return boxes.box(heading, filter(None, paragraphs), colour)
 
@@ -140,10 +139,8 @@ def _penalty_remark(penalty: Override | None, total: Override | None) -> str:
 def _chart(statuses: Mapping[str, Counter[str]]) -> bytes:
     figure = Figure(figsize=(8, 1.1 + 0.4 * len(statuses)), layout="constrained")
     ax = figure.subplots()
-    names, left = (
-        [f"{number}. {name}" for number, name in enumerate(statuses, start=1)],
-        np.zeros(len(statuses)),
-    )
+    names = [f"{number}. {name}" for number, name in enumerate(statuses, start=1)]
+    left = np.zeros(len(statuses))
     largest = max(counts.total() for counts in statuses.values())
     for label, (colour, kinds) in _BARS.items():
         widths = [sum(counts[kind] for kind in kinds) for counts in statuses.values()]

@@ -62,11 +62,9 @@ class Table:
 
     def to_bytes(self, columns: Sequence[int] | None = None) -> bytes:
         """The file, in its own encoding, with all its columns or only these."""
-        rows = (
-            self._cells
-            if columns is None
-            else [[row[n] for n in columns if n < len(row)] for row in self._cells]
-        )
+        rows = self._cells
+        if columns is not None:
+            rows = [[row[n] for n in columns if n < len(row)] for row in rows]
         lines = (self.delimiter.join(row) + end for row, end in zip(rows, self._ends, strict=True))
         return "".join(lines).encode(self.encoding, "surrogateescape")
 

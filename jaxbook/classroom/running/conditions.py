@@ -28,10 +28,8 @@ class Conditions:
         ]
         settings = [self.limits.timeout, self.limits.memory, platform.python_version(), installed]
         digest = hashlib.sha256(json.dumps(settings).encode())
-        for package in (
-            "jaxbook",
-            "jaxbook.chapters",
-        ):  # A clone's version number does not change with its code.
+        # A clone's version number does not change with its code.
+        for package in ("jaxbook", "jaxbook.chapters"):
             for path in sorted(Path(str(resources.files(package))).rglob("*.py")):
                 digest.update(path.read_bytes())
         return digest.hexdigest()

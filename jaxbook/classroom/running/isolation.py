@@ -48,12 +48,8 @@ def environment(scratch: str) -> dict[str, str]:
 def bubblewrap(inbox: Path, private: Sequence[Path]) -> list[str]:
     """What to put before a command, so that it can read only Python, its packages and the inbox."""
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--unshare-user", "--cap-drop", "ALL"]
-    command += [
-        "--die-with-parent",
-        "--new-session",
-        "--as-pid-1",
-        *["--disable-userns"] * _has("--disable-userns"),
-    ]
+    command += ["--die-with-parent", "--new-session", "--as-pid-1"]
+    command += ["--disable-userns"] * _has("--disable-userns")
     size = ["--size", str(_DISK)] * _has("--size")
     command += ["--proc", "/proc", "--dev", "/dev", *size, "--tmpfs", SCRATCH]
     shown = list(dict.fromkeys([*map(Path, _SYSTEM), *_python_folders()]))

@@ -40,6 +40,11 @@ class Mark:
     """A digest of the limits and the packages."""
     isolated: bool = False
 
+    @property
+    def passed(self) -> bool:
+        """Whether it earns the question's points."""
+        return self.status == "passed"
+
 
 def read_files(sandbox: Sandbox, names: Iterable[str]) -> tuple[dict[str, Cells], list[str], bool]:
     """The code in each file, what to note about reading them, and whether any failure to is final."""
@@ -80,7 +85,7 @@ def mark_question(sandbox: Sandbox, judge: Judge, files: dict[str, Cells], learn
         best = replace(
             best, message=f"{best.message}\n\nThis is the answer in {place}.".strip(), rivals=attempts
         )
-    if best.status == "passed":
+    if best.passed:
         return best
     imports = sorted({name for mark in marks.values() for name in mark.imports})
     return replace(best, final=all(mark.final for mark in marks.values()), imports=imports)

@@ -33,11 +33,8 @@ class Pool:
     ) -> None:
         limits, isolated = conditions.limits, conditions.isolated
         # A supervisor that serves many students can afford what only some of them need.
-        preload = modules_to_preload(judges) + [
-            "IPython.core.inputtransformer2",
-            "chardet",
-            "jaxbook.doctor",
-        ] * (not isolated)
+        extras = [] if isolated else ["IPython.core.inputtransformer2", "chardet", "jaxbook.doctor"]
+        preload = modules_to_preload(judges) + extras
         cores = usable_cores()  # A job compiles faster if it keeps to its own.
         self._sandboxes = [Sandbox(limits, isolated, private, preload, cores[n::jobs]) for n in range(jobs)]
         self._idle: queue.SimpleQueue[Sandbox] = queue.SimpleQueue()
@@ -68,9 +65,8 @@ class Pool:
             finally:
                 self._idle.put(sandbox)
 
-        return (
-            done.result() for done in as_completed(self._threads.submit(with_sandbox, item) for item in items)
-        )
+        futures = (self._threads.submit(with_sandbox, item) for item in items)
+        return (done.result() for done in as_completed(futures))
 
     def survey(self, submission: Submission, earlier: Record, sandbox: Sandbox) -> tuple[Record, list[str]]:
         """The student's record before any regrading, and the questions that `grade` would run."""
@@ -86,7 +82,7 @@ class Pool:
                 mark = mark_question(sandbox, judge, files)
                 record.marks[judge.name] = replace(
                     mark,
-                    final=mark.status == "passed" or (final and mark.final),
+                    final=mark.passed or (final and mark.final),
                     exercise=judge.digest,
                     environment=self._environment,
                     isolated=self._isolated,
@@ -119,31 +115,22 @@ class Pool:
             ambiguity=submission.ambiguity,
         )
         if earlier and earlier.files == record.files:
-            record.problems, record.marks, record.replaced = (
-                earlier.problems,
-                dict(earlier.marks),
-                earlier.replaced,
-            )
+            record.problems, record.replaced = earlier.problems, earlier.replaced
+            record.marks = dict(earlier.marks)
         due = [judge for judge in self._judges if not self._holds(record.marks.get(judge.name), judge)]
         return record, unpacked.code, due
 
     def _holds(self, mark: Mark | None, judge: Judge) -> bool:
         if self._force or mark is None or not mark.final or mark.imports:
             return False
-        return (mark.exercise, mark.environment, mark.isolated) == (
-            judge.digest,
-            self._environment,
-            self._isolated,
-        )
+        same_conditions = mark.environment == self._environment and mark.isolated == self._isolated
+        return same_conditions and mark.exercise == judge.digest
 
 
 def _replaced(earlier: Record, record: Record) -> list[dict[str, object]]:
     """The earlier marks, if other files or another outcome have taken their place."""
-    passed = {name: mark.status == "passed" for name, mark in earlier.marks.items()}
-    differs = any(
-        passed.get(name, now.status == "passed") != (now.status == "passed")
-        for name, now in record.marks.items()
-    )
+    passed = earlier.passed
+    differs = any(passed.get(name, now) != now for name, now in record.passed.items())
     same_files = earlier.files == record.files
     if not differs and (same_files or not earlier.files):
         return []

@@ -41,6 +41,11 @@ class Record:
     """Earlier marks: what `passed`, on which `files` from which `source`, and whether those were `blank`."""
 
     @property
+    def passed(self) -> dict[str, bool]:
+        """For each question that has a mark, whether it passed."""
+        return {name: mark.passed for name, mark in self.marks.items()}
+
+    @property
     def is_blank(self) -> bool:
         """Whether nothing was attempted."""
         return all(mark.status in ("missing", "not started") for mark in self.marks.values())
@@ -91,15 +96,15 @@ class Store:
         """What `remember` was given under this name, in an earlier run."""
         return dict(self._state.get(name, {}))
 
-    def remember(self, **values: dict[str, Any]) -> None:
+    def remember(self, **values: Any) -> None:
         """Keep these for later runs."""
         self._state |= values
         _write(self._path, self._state)
 
     def replace_pages(self, pages: Mapping[str, str]) -> set[str]:
         """Remember each student's feedback page, and return those of the last run that are now nobody's."""
-        earlier, self._state["pages"] = self._state.get("pages", []), list(pages.values())
-        _write(self._path, self._state)
+        earlier = self._state.get("pages", [])
+        self.remember(pages=list(pages.values()))
         current = {name.casefold() for name in pages.values()}
         return {name for name in earlier if name.casefold() not in current}
 
@@ -144,9 +149,8 @@ def _read(path: Path) -> dict[str, Any] | None:
 def _load(path: Path) -> Record | None:
     try:
         content = _read(path) or {}
-        content.pop(
-            "digests", None
-        )  # Format 1 had one digest for all that a mark depends on, which cannot be split.
+        # Format 1 had one digest for all that a mark depends on, which cannot be split.
+        content.pop("digests", None)
         marks = {name: Mark(**mark) for name, mark in content.pop("marks").items()}
         return Record(**content, marks=marks)
     except (KeyError, TypeError, AttributeError):

@@ -48,7 +48,7 @@ def prove_grading(declaration: Declaration, judge: Judge, sandbox: Sandbox) -> N
     for what, code in _solutions(declaration.exercise):
         # Students get a copy of what is compiled here, so a secret solution must leave none.
         mark = mark_question(sandbox, judge, {"solution.py": {"": code}}, learn=not declaration.own)
-        if mark.status != "passed":
+        if not mark.passed:
             advice = "\n\nRaise `timeout` or `memory`." * (mark.status == "stopped" and bool(mark.gist))
             raise Refusal(f"The {what} of {judge.name!r} does not pass the grader:\n\n{mark.message}{advice}")
 
