@@ -20,6 +20,7 @@ from jaxbook.checking import (
     blame_answer,
     compare,
     describe,
+    fresh_traces,
     listing,
     require,
     require_no_callback,
@@ -183,13 +184,14 @@ class Experiment:
             if self._compiled is not None:
                 return self._sample(self._compiled, inputs)
             # Tracing freezes whatever comes from outside the key, so two fresh traces then differ.
-            earlier = self._jit().lower(self._words, inputs)
-            jax.clear_caches()
             self._compiled = self._jit()
-            differs = self._compiled.lower(self._words, inputs).as_text() != earlier.as_text()
+            earlier = self._compiled.lower(self._words, inputs)
+            with fresh_traces():
+                later = self._jit().lower(self._words, inputs)
+            differs = later.as_text() != earlier.as_text()
             sample = self._sample(self._compiled, inputs)
             if differs:
-                self._require_repeats(self._sample(earlier.compile(), inputs), sample)
+                self._require_repeats(self._sample(later.compile(), inputs), sample)
             self._require_varies(sample, inputs)
         return sample
 

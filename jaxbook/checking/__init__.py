@@ -1,11 +1,12 @@
 """Declare exercises, run their checks and word the feedback."""
 
+from . import hard
 from .blaming import blame_answer
 from .catalogue import book_exercise, exercises, hint, register, solution
 from .comparing import compare
 from .describing import describe, listing
 from .encoding import decode_result, encode_reference, encode_result
-from .exercise import Exercise, Solution
+from .exercise import COMMON_RULES, Exercise, Solution
 from .failures import (
     BrokenRule,
     Difference,
@@ -15,6 +16,7 @@ from .failures import (
     ProgramGrows,
     Raised,
     SequentialLoop,
+    TimedOut,
     UsesCallback,
     Withheld,
     WrongShape,
@@ -26,6 +28,7 @@ from .failures import (
 from .loader import AnswerFile, LeftOut, UnreadableFile, read_cells
 from .result import Result
 from .runner import check
+from .settings import fresh_traces
 from .techniques import (
     Technique,
     constant_size,
@@ -59,6 +62,7 @@ __all__ = [
     "Values",
     "constant_size",
     "floats",
+    "hard",
     "ints",
     "logarithmic_size",
     "no_large_intermediate",
@@ -67,6 +71,7 @@ __all__ = [
     "blame_answer",
     "compare",
     "describe",
+    "fresh_traces",
     "listing",
     "require",
     "require_no_callback",
@@ -80,6 +85,7 @@ __all__ = [
     "ProgramGrows",
     "Raised",
     "SequentialLoop",
+    "TimedOut",
     "UsesCallback",
     "WrongShape",
     "WrongSignature",
@@ -89,6 +95,7 @@ __all__ = [
     "headline",
     "word",
     # To check saved files, and to judge in another process than the answer's.
+    "COMMON_RULES",
     "AnswerFile",
     "AnswerKey",
     "LeftOut",

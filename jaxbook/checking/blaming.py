@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import jax
+
 from .failures import Failure, Raised
+from .time_limit import timed
 
 # For errors that `explain` does not know: a type, a pattern in the message, and the advice.
 _ADVICE: list[tuple[type[BaseException], str, str]] = [
@@ -22,12 +25,15 @@ _ADVICE: list[tuple[type[BaseException], str, str]] = [
 def blame_answer(
     subject: str, evidence: str = "", think: str = "", *, jit: bool = False, rule: str = ""
 ) -> Iterator[None]:
-    """Fail the answer if the block raises, saying that `subject` raised it. `evidence` shows the input."""
+    """Fail the answer, named by `subject`, if the block raises or never ends. `evidence` shows the input."""
     try:
-        yield
+        with timed(subject, evidence):
+            yield
     except (Failure, KeyboardInterrupt):
         raise
     except BaseException as error:  # An answer may call exit().
+        if isinstance(error, jax.errors.JaxRuntimeError) and "KeyboardInterrupt" in str(error):
+            raise KeyboardInterrupt from None  # Ctrl-C arrived while a compiled loop was calling Python.
         from ..doctor import explain_error  # Slow to import, and the grader starts Python for each student.
 
         found = explain_error(error)

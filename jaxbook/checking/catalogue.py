@@ -1,6 +1,7 @@
 """Find the book's exercises by name or by chapter."""
 
 import importlib
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -11,9 +12,11 @@ from .exercise import Exercise, Solution
 _registered: dict[str, Exercise] = {}
 
 
-def register(exercise: Exercise) -> None:
-    """Let `check`, `hint` and `solution` find this exercise by name, before any of the book's."""
+def register(exercise: Exercise, number: int | None = None) -> None:
+    """Let `check`, `hint` and `solution` find this exercise by name or number, before any of the book's."""
     _registered[exercise.name] = exercise
+    if number:
+        _registered[str(number)] = exercise
 
 
 def exercises(chapter: str | int | None = None) -> list[Exercise]:
@@ -26,7 +29,8 @@ def exercises(chapter: str | int | None = None) -> list[Exercise]:
 def book_exercise(name: str) -> Exercise:
     """The book's exercise of this name, whatever has been registered."""
     if not (chapter := exercise_chapters().get(name)):
-        advice = suggest(name, [*exercise_chapters(), *_registered]) or "jaxbook.exercises() lists them."
+        usage = 'Give the name or the number in its heading, as in "pairwise_distances" or "3.1".'
+        advice = suggest(name, [*exercise_chapters(), *filter(str.isidentifier, _registered)]) or usage
         raise ValueError(f"There is no exercise {name!r}. {advice}")
     module = importlib.import_module(f"jaxbook.chapters.{chapter.name}.exercises.{name}.exercise")
     if not hasattr(module, "EXERCISE"):
@@ -34,15 +38,30 @@ def book_exercise(name: str) -> Exercise:
     return replace(module.EXERCISE, chapter=chapter.name)
 
 
-def find_exercise(name: str | Exercise) -> Exercise:
-    """The exercise with this name. An `Exercise` stands for itself."""
+def name_of(text: str) -> str:
+    """The name of the book's exercise with a number such as "3.1". Other text comes back as it is."""
+    if not (match := re.fullmatch(r"(?:exercise *)?(\d{1,3})\.(\d{1,3})[.:]?", text.strip(), re.IGNORECASE)):
+        return text
+    chapter = find_chapter(int(match[1]))
+    names = chapter.exercise_names
+    if not 1 <= int(match[2]) <= len(names):
+        number = chapter.number
+        raise ValueError(
+            f"There is no exercise {text!r}. Chapter {number} has {number}.1 to {number}.{len(names)}."
+        )
+    return names[int(match[2]) - 1]
+
+
+def find_exercise(name: str | float | Exercise) -> Exercise:
+    """The exercise with this name or number. An `Exercise` stands for itself."""
     if isinstance(name, Exercise):
         return name
-    if not isinstance(name, str):
+    if not isinstance(name, str | int | float):
         raise TypeError(
             f'Give the exercise\'s name first, as a string, as in check("square", square). '
             f"Got a {type(name).__name__}."
         )
+    name = name_of(str(name))
     return _registered.get(name) or book_exercise(name)
 
 

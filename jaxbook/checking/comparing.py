@@ -12,9 +12,12 @@ from .failures import Difference, NotFinite, WrongShape, WrongType, WrongValues
 
 
 def compare(
-    actual: Any, expected: Any, rtol: float, atol: float, path: tuple[Any, ...] = ()
+    actual: Any, expected: Any, rtol: float, atol: Any, path: tuple[Any, ...] = ()
 ) -> Difference | None:
-    """The first difference in type, structure, shape or value, or None if the results agree."""
+    """The first difference in type, structure, shape or value, or None if the results agree.
+
+    For a tuple or dict of results, `atol` may be a tuple or dict too.
+    """
 
     def wrong_type(advice: str = "") -> Difference:
         if actual is None and not path:
@@ -30,7 +33,8 @@ def compare(
             keys = list(range(len(expected)))
             if not isinstance(actual, tuple | list) or len(actual) != len(expected):
                 return wrong_type()
-        parts = (compare(actual[key], expected[key], rtol, atol, (*path, key)) for key in keys)
+        limits: Any = atol if isinstance(atol, tuple | dict) else dict.fromkeys(keys, atol)
+        parts = (compare(actual[key], expected[key], rtol, limits[key], (*path, key)) for key in keys)
         return next((part for part in parts if part), None)
 
     if (wanted_entries := scipy_entries(expected)) is not None:
@@ -45,7 +49,8 @@ def compare(
             return wrong_type("`jnp.stack` joins a list of arrays into one array.")
         is_callable = actual.is_callable if isinstance(actual, Described) else callable(actual)
         return wrong_type("Did you mean to call it?" if is_callable else "")
-    return _compare_arrays(np.asarray(actual), expected, rtol, atol, path)
+    # A mistake's result may be one array, where the right one has parts with their own tolerances.
+    return _compare_arrays(np.asarray(actual), expected, rtol, max(jax.tree.leaves(atol)), path)
 
 
 def _entries(value: Any, module: str, *classes: str) -> np.ndarray | None:

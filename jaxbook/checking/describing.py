@@ -1,5 +1,6 @@
 """Show values as a reader would like to see them in feedback."""
 
+import inspect
 import textwrap
 from dataclasses import dataclass
 from typing import Any
@@ -39,6 +40,8 @@ def describe(value: Any) -> str:
     if isinstance(value, list | tuple):
         opening, closing = ("[", "]") if isinstance(value, list) else ("(", "," * (len(value) == 1) + ")")
         return _bracket(opening, list(map(describe, value)), closing)
+    if inspect.isfunction(value):
+        return f"a function of ({', '.join(inspect.signature(value).parameters)})"
     return f"{value:.6g}" if isinstance(value, float) and not value.is_integer() else repr(value)
 
 

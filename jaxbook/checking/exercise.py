@@ -20,6 +20,14 @@ from .values import Values
 
 AdviceKey = type[Failure] | Matcher | str
 
+COMMON_RULES = (
+    "Unless an exercise says otherwise, your answer must be right both with and without `jit`, and must not "
+    "use a callback to leave JAX. Whole numbers must be exact, and others right to about four digits. It is "
+    "also tried on any hard inputs that the task allows: ties, zeros, NaN, and numbers that are very small "
+    "or large. For those, the tolerance shrinks or grows with the numbers."
+)
+"""What every exercise checks. Chapter 0 and each hand-out say it once."""
+
 _LEVELS = {1: "easy", 2: "medium", 3: "hard"}
 
 
@@ -123,14 +131,17 @@ class Exercise:
 
     @property
     def rules(self) -> list[str]:
-        """Everything that is checked, one sentence each."""
+        """Everything that is checked beyond `COMMON_RULES`, one sentence each."""
         rules = [rule for values in self.values for rule in values.rules]
-        return merge_rules(rules + [technique.rule for technique in self.techniques])
+        rules += [technique.rule for technique in self.techniques]
+        if self.values and not any(values.jit for values in self.values):
+            rules += [] if any("`jit`" in rule for rule in rules) else ["It is not called under `jit`."]
+        return merge_rules(rules)
 
     @property
     def statement(self) -> str:
         """The task, followed by the rules. They come from the checks, so none can go unstated."""
-        return Markdown(f"{self.task}\n\n*Checked:* {' '.join(self.rules)}")
+        return Markdown(f"{self.task}\n\n*Also checked:* {' '.join(self.rules)}" if self.rules else self.task)
 
     @property
     def difficulty(self) -> str:
@@ -160,7 +171,8 @@ class Exercise:
         for group, values in enumerate(self.values):
             if not (cases := list(values.cases(rng))):
                 raise ValueError(f"A `Values` of {self.name!r} has no cases, so any answer would pass it.")
-            yield [Trial(self.name, values, case, (group, number)) for number, case in enumerate(cases)]
+            first = Trial(self.name, values, cases[0], (group, 0))
+            yield [replace(first, case=case, position=(group, number)) for number, case in enumerate(cases)]
 
     def advise(self, failure: Failure) -> Failure:
         """The failure, with this exercise's own advice for it, if there is any."""

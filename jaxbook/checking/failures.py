@@ -91,11 +91,15 @@ class Difference(Failure):
     """The keys and indices that lead from the whole result to those parts."""
     subject: str = ""
     jit: bool = False
+    op_by_op: bool = False
+    """Whether the result was wrong only under `jax.disable_jit()`."""
     inputs: Mapping[str, str] = _detail({})
     shows_arrays: bool = _detail(True)
     """False if only the shapes of `actual` and `expected` mean anything."""
     mistake: str = _detail("")
-    """The message of the `Mistake` that gives the same result, if one does."""
+    """The message of the `Mistake` that gives the same results, if one does."""
+    suspects: tuple[str, ...] = _detail(())
+    """The messages of all that do."""
 
 
 class WrongType(Difference):
@@ -187,6 +191,8 @@ class Withheld(Failure):
     """Another process judged the result. It will put its own feedback in place of the token."""
 
     token: str
+    is_suspect: bool = _detail(False)
+    """Whether that process wants the other cases' results too, to confirm a known mistake."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -195,3 +201,12 @@ class NotDefined(Failure):
 
     name: str
     causes: list[str]
+
+
+@dataclass(eq=False, kw_only=True)
+class TimedOut(Failure):
+    """The answer was still running on one input after `seconds`."""
+
+    subject: str
+    seconds: float
+    inputs: str = _detail("")

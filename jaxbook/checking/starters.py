@@ -2,14 +2,18 @@
 
 import ast
 import dataclasses
+import difflib
 import dis
 import inspect
 import textwrap
 import tokenize
+from collections.abc import Iterable
 from types import CodeType, FunctionType
 from typing import Any
 
 import jax
+
+from ..contents import exercise_chapters
 
 # These depend on whether the code was compiled together with its imports, as a cell may not be.
 _INCIDENTAL = {"PUSH_NULL", "NOP", "EXTENDED_ARG", "RESUME"}
@@ -55,6 +59,18 @@ def redecorated(thing: Any, starter: str) -> bool:
     return any(
         list(map(ast.dump, n.decorator_list)) != list(map(ast.dump, node.decorator_list)) for n in originals
     )
+
+
+def misnamed(name: str, defined: Iterable[str]) -> str:
+    """A sentence about a defined name that looks like a slip for an exercise's name. Or nothing."""
+
+    def letters(text: str) -> str:
+        return text.replace("_", "").lower()
+
+    others = {letters(each): each for each in defined if each != name and each not in exercise_chapters()}
+    for near in difflib.get_close_matches(letters(name), others, n=1, cutoff=0.87):
+        return f"You have defined `{others[near]}`. If that is your answer, rename it to `{name}`."
+    return ""
 
 
 def is_blank(thing: Any) -> bool:

@@ -1,10 +1,11 @@
 """Declare the inputs that an answer is tried on, and the slow, plain NumPy reference that it must match."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from types import MappingProxyType
 from typing import Any
 
-import jax.numpy as jnp
+import jax
 import numpy as np
 from jax import tree
 
@@ -25,8 +26,17 @@ class Case:
     """One input, as named arguments in the order that they are passed.
 
     Floats are rounded to float32. The answer gets JAX arrays, and the reference gets the same
-    numbers in float64. `think` marks a deliberate trap, and is shown if the answer falls into it.
+    numbers in float64. `think` says what is special about this input, and is shown if the answer fails on it.
     """
+
+    is_hard = False
+    """Whether a function of `hard` made it."""
+    scale: Any = 1.0
+    """Multiplies `atol`, for a result of another size. A tuple or dict has one for each of its parts."""
+    slack = 0.0
+    """Is added to `atol`, for the digits that float32 must lose on this input."""
+    aliases: Mapping[str, str] = MappingProxyType({})
+    """The arguments that are the very same object as another, each with that one's name."""
 
     def __init__(self, *, think: str = "", **args: Any) -> None:
         self.think = think
@@ -36,7 +46,8 @@ class Case:
 
     def for_answer(self) -> dict[str, Any]:
         """Fresh arrays, so that an answer that donates them harms no later call. An `Arg` is not copied."""
-        return {n: a.for_answer if isinstance(a, Arg) else tree.map(_to_jax, a) for n, a in self.args.items()}
+        args = {n: a.for_answer if isinstance(a, Arg) else tree.map(_to_jax, a) for n, a in self.args.items()}
+        return args | {name: args[other] for name, other in self.aliases.items()}
 
     def for_reference(self) -> list[Any]:
         """Copies, since a reference may work in place."""
@@ -44,10 +55,21 @@ class Case:
             tree.map(_copy, arg.for_reference if isinstance(arg, Arg) else arg) for arg in self.args.values()
         ]
 
+    def shapes(self) -> list[tuple[int, ...]]:
+        """The shape of each array among the arguments."""
+        return [getattr(leaf, "shape", ()) for leaf in tree.leaves(self.for_reference())]
+
     def is_finite(self) -> bool:
         """Whether the arguments are free of NaN and infinity."""
         leaves = tree.leaves(self.for_reference())
         return all(np.isfinite(leaf).all() for leaf in leaves if isinstance(leaf, np.ndarray | float))
+
+    def is_ordinary(self) -> bool:
+        """Whether it is free of what a guard is usually for: a hard input, NaN, infinity or a zero."""
+        leaves = tree.leaves([arg for arg in self.args.values() if not isinstance(arg, Arg)])
+        floats = (leaf for leaf in leaves if isinstance(leaf, np.ndarray) and leaf.dtype.kind == "f")
+        has_zero = any(0 in leaf for leaf in floats) or 0 in [x for x in leaves if isinstance(x, int | float)]
+        return not self.is_hard and self.is_finite() and not has_zero
 
     def shown(self) -> dict[str, str]:
         """The text of each argument."""
@@ -92,18 +114,20 @@ class Values:
 
     @property
     def rules(self) -> list[str]:
-        """What these checks demand, in sentences."""
-        # Past six zeros, an exponent is easier to read.
-        share = f"{100 * self.rtol:g}% of" if self.rtol >= 1e-6 else f"{self.rtol:g} times"
-        amount = np.format_float_positional(self.atol, trim="-") if self.atol >= 1e-7 else f"{self.atol:g}"
-        limits = [f"{share} its size"] * bool(self.rtol) + [amount] * bool(self.atol)
-        accuracy = f"Each value is off by at most {' plus '.join(limits)}." if limits else "Values are exact."
-        rules = [self.rule, accuracy]
-        if self.jit:
+        """What these checks demand beyond the common rules, in sentences."""
+        rules = [self.rule]
+        if (self.rtol, self.atol) != (Values.rtol, Values.atol):
+            # Past six zeros, an exponent is easier to read.
+            share = f"{100 * self.rtol:g}% of" if self.rtol >= 1e-6 else f"{self.rtol:g} times"
+            amount = (
+                np.format_float_positional(self.atol, trim="-") if self.atol >= 1e-7 else f"{self.atol:g}"
+            )
+            limits = [f"{share} its size"] * bool(self.rtol) + [amount] * bool(self.atol)
+            rules.append(f"A value may be off by {' plus '.join(limits)}." if limits else "Values are exact.")
+        if self.jit and self.static:
             names = [f"`{name}`" for name in self.static]
-            listed = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-            static = f" with {listed} static" if names else ""
-            rules.append(f"It works under `jit`{static}, without callbacks to Python.")
+            listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+            rules.append(f"Under `jit`, {listed} {'is' if len(names) == 1 else 'are'} static.")
         return [rule for rule in rules if rule]
 
 
@@ -114,7 +138,8 @@ def _round(leaf: Any) -> Any:
 
 
 def _to_jax(leaf: Any) -> Any:
-    return jnp.array(leaf) if isinstance(leaf, np.ndarray | np.generic) else leaf
+    # Unlike `jnp.array`, this compiles nothing. The copy is there because a CPU array may share its memory.
+    return jax.device_put(np.array(leaf)) if isinstance(leaf, np.ndarray | np.generic) else leaf
 
 
 def _copy(leaf: Any) -> Any:

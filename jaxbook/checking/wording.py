@@ -1,6 +1,7 @@
 """Put a failure into words. This is the last step, and nothing reads what it writes."""
 
 import math
+import re
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from .failures import Failure
 
 # When a first sentence of JAX's ends in one of these, the details are in the next few.
 _DETAILS_FOLLOW = {":": 3, "key path": 2, "but they differ.": 4}
+_ENCLOSING_FUNCTIONS = re.compile(r"(?:[\w<>]+\.)+<locals>\.")  # Often the checks' private ones.
 _IT_WORKS = "It works on a small input, but the program"
 
 
@@ -65,6 +67,13 @@ def _paragraphs(failure: Failure) -> list[str]:
                 f"The values are right, but the program builds {what}.",
                 f"On a large input it makes an array of shape {shape}, with {math.prod(shape):,} entries.",
             ]
+        case kinds.TimedOut(subject=subject, seconds=seconds, inputs=inputs):
+            return [
+                f"{subject} did not finish, and was stopped after {seconds:g} seconds.",
+                f"The input was:\n\n{inputs}" if inputs else "",
+                "Does it have a loop that never ends? Each step must change what the loop's condition "
+                "tests, until that is false. If it is only slow, give `check` a longer `timeout=`.",
+            ]
         case kinds.UsesCallback():
             return [
                 "The program calls back to Python.",
@@ -82,7 +91,7 @@ def _paragraphs(failure: Failure) -> list[str]:
                 "Keep the starter's parameters, in their order.",
             ]
         case kinds.NotDefined(name=name, causes=causes):
-            cause = " ".join(causes) or "The statement that defines it never ran."
+            cause = "\n\n".join(causes) or "The statement that defines it never ran."
             return [f"`{name}` could not be defined. {cause}"]
     raise TypeError(f"There is no wording for a {type(failure).__name__}.")
 
@@ -91,8 +100,9 @@ def _raised(failure: kinds.Raised) -> list[str]:
     first = summarise_error(failure.error)
     sentences = next((count for ending, count in _DETAILS_FOLLOW.items() if first.endswith(ending)), 1)
     rule = f"On the rule “{failure.rule.rstrip('.')}”, " * bool(failure.rule)
+    summary = _ENCLOSING_FUNCTIONS.sub("", summarise_error(failure.error, sentences))
     return [
-        f"{rule}{_subject(failure)} raised {summarise_error(failure.error, sentences)}",
+        f"{rule}{_subject(failure)} raised {summary}",
         f"The error came from this line:\n\n    {failure.line}" if failure.line else "",
         f"The input was:\n\n{failure.inputs}" if failure.inputs else "",
     ]
@@ -102,7 +112,14 @@ def _difference(failure: kinds.Difference) -> list[str]:
     shown = dict(failure.inputs)
     if failure.shows_arrays and not isinstance(failure, kinds.WrongType):
         shown |= {"expected": describe(failure.expected), "returned": describe(failure.actual)}
-    return [f"{_subject(failure)} {_complaint(failure)}", listing(shown)]
+    if not failure.op_by_op:
+        return [f"{_subject(failure)} {_complaint(failure)}", listing(shown)]
+    return [
+        f"Under `jax.disable_jit()`, {failure.subject} {_complaint(failure)}",
+        listing(shown),
+        "You may not see this when you call it, because the compiler sometimes replaces a product with a "
+        "mask by a selection. That is luck: 0 × NaN and 0 × infinity are NaN. Select with `jnp.where`.",
+    ]
 
 
 def _subject(failure: kinds.Raised | kinds.Difference) -> str:

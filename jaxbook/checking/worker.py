@@ -3,6 +3,7 @@
 This guards against accidents. It is no sandbox: the code runs with the user's own rights.
 """
 
+import functools
 import multiprocessing
 import os
 import sys
@@ -17,6 +18,7 @@ from ..commands import jaxbook_command
 from .catalogue import find_exercise
 from .loader import AnswerFile
 from .result import Result
+from .runner import check
 
 
 class Worker:
@@ -87,7 +89,7 @@ def _serve(pipe: Connection) -> None:
         if path != current:
             if current:
                 _forget_modules_in(current.parent)
-            current, answers = path, AnswerFile(path)
+            current, answers = path, AnswerFile(path, checker=functools.partial(check, timeout=None))
             os.chdir(path.parent)
             sys.path[:] = [*search_path, str(path.parent)]
         pipe.send(answers.check(find_exercise(name)))

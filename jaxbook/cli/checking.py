@@ -74,8 +74,10 @@ def _check_file(path: Path, worker: "Worker", found: Found) -> bool:
         return False
     if answers.remark:
         click.echo(answers.remark)
+    slips = {name: slip for name in exercise_chapters() if (slip := answers.misnamed(name))}
     if not (exercises := answers.exercises):
-        click.echo(f"{path}: it defines nothing with an exercise's name.")
+        click.echo(f"{path}: it defines nothing with an exercise's name.", nl=False)
+        click.echo("".join(f" {slip}" for slip in slips.values()))
         return True
     click.echo(f"{path}")
     statuses = []
@@ -86,10 +88,14 @@ def _check_file(path: Path, worker: "Worker", found: Found) -> bool:
             click.echo(f"  ✓ {result.name}: passed")
         elif result.status == "failed":
             click.echo(f"  ✗ {result.name}: failed\n{textwrap.indent(result.message, ' ' * 6)}")
+        if result.status != "not started":
+            slips.pop(result.name, None)
         if result.name not in found or _RANK[result.status] > _RANK[found[result.name][0].status]:
             found[result.name] = result, path
     if "not started" in statuses:
         click.echo(f"  ○ {statuses.count('not started')} not started")
+    for slip in slips.values():
+        click.echo(f"  {slip}")
     return "failed" not in statuses
 
 
@@ -108,7 +114,7 @@ def _show_progress(found: Found) -> None:
 def _next_step(found: Found) -> str:
     for result, path in found.values():
         if result.status == "failed":
-            return f'Next: mend {result.name} in {path}. For a nudge, run hint("{result.name}") there.'
+            return f'Next: fix {result.name} in {path}. For a nudge, run hint("{result.name}") there.'
     chapters = exercise_chapters()
     passed = {name for name, (result, _) in found.items() if result.passed}
     # Carry on from the furthest chapter reached, and only then go back for what was skipped.

@@ -26,6 +26,7 @@ _SCALAR_RULES: dict[str, Callable[..., Any]] = {
     "min": min,
     "max": max,
     "convert_element_type": lambda value: value,
+    "may_go_on": lambda step: True,  # `check` adds this to a loop's condition, so that it can stop the loop.
 }
 
 

@@ -5,6 +5,7 @@ text that must be in that failure's fields. Where JAX's versions differ, it may 
 """
 
 import ast
+import contextlib
 import functools
 from pathlib import Path
 
@@ -35,9 +36,9 @@ def counts_compilations(chapter):
 
 @pytest.fixture(autouse=True)
 def keep_traces(request, monkeypatch):
-    """`check` empties JAX's caches in case a helper was redefined. Here every answer is new code."""
+    """`check` traces everything anew in case a helper was redefined. Here every answer is new code."""
     if not counts_compilations(request.node.get_closest_marker("xdist_group").args[0]):
-        monkeypatch.setattr(runner, "clear_caches", lambda: None)
+        monkeypatch.setattr(runner, "fresh_traces", contextlib.nullcontext)
 
 
 def folder_of(exercise):

@@ -4,8 +4,10 @@ import __future__
 
 import ast
 import linecache
+import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,12 +16,13 @@ from ...contents import exercise_chapters
 from ...errors import summarise_error
 from ...source import Dependencies, names_in
 from .. import wording
-from ..catalogue import book_exercise
+from ..catalogue import book_exercise, name_of
 from ..exercise import Exercise
 from ..failures import NotDefined
 from ..result import Result
 from ..runner import check
 from ..snippets import fresh_namespace
+from ..starters import misnamed
 from .sources import Statement, parse_cells, read_cells
 
 _CHECKED = "_answer_given_to_check"
@@ -67,6 +70,13 @@ class AnswerFile:
         self._definitions = {exercise.name: self._find_definitions(exercise) for exercise in among}
         self.exercises = [each for each in among if self._definitions[each.name] or self._renamed(each.name)]
 
+    def misnamed(self, name: str) -> str:
+        """A sentence about a function or class in the file whose name is nearly this one. Or nothing."""
+        binders = self._graph.binders.items()
+        return misnamed(
+            name, [each for each, at in binders if any(_may_define(self._statements[i], each) for i in at)]
+        )
+
     def _renamed(self, name: str) -> list[int]:
         """The calls of `check` that pass an answer under another name, from the last to the first."""
         return [call for call in self._checks[name][::-1] if self._graph.names[call].reads_now != {name}]
@@ -92,6 +102,8 @@ class AnswerFile:
         result = self._check_by_name(exercise, self._definitions[exercise.name])
         if result.passed:
             return result
+        if result.status == "not started" and (remark := self.misnamed(exercise.name)):
+            result = replace(result, message=remark)
         for call in self._renamed(exercise.name):
             other = self._check_with(exercise, _CHECKED, call, self._graph.needed_by(_CHECKED, call, call))
             if other is not None and (other.passed or not self._definitions[exercise.name]):
@@ -199,7 +211,8 @@ def _check_call(statement: ast.stmt) -> tuple[str, ast.expr] | None:
     for node in ast.walk(statement):
         match node:
             case ast.Call(ast.Name("check") | ast.Attribute(attr="check"), [ast.Constant(str(name)), answer]):
-                return name, answer
+                with suppress(ValueError):  # No exercise has that number.
+                    return name_of(name), answer
     return None
 
 
@@ -218,7 +231,9 @@ def _may_define(statement: Statement, name: str) -> bool:
 
 def _explain(statement: Statement, error: BaseException) -> str:
     if isinstance(error, SyntaxError):
-        return f"{_line(statement, error.lineno)} has a syntax error: {error.msg}."
+        line = "".join(statement.cell.split("\n")[(error.lineno or 0) - 1 : error.lineno or 0]).strip()
+        quoted = f"\n\n    {textwrap.shorten(line, 200)}" if line else ""
+        return f"{_line(statement, error.lineno)} has a syntax error: {error.msg}.{quoted}"
     outcome = error if isinstance(error, LeftOut) else f"raised {summarise_error(error).rstrip('.')}"
     return f"{_line(statement, statement.node.lineno)} {outcome}."
 

@@ -7,6 +7,7 @@ import base64
 import os
 import socket
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from ...checking import (
     Exercise,
     Failure,
     LeftOut,
+    Raised,
     Result,
     Trial,
     UnreadableFile,
@@ -71,7 +73,7 @@ def _answer(task: dict[str, Any], channel: Channel) -> dict[str, Any]:
     write_files(task["cells"])
     answers = _watched_file(task, exercise, channel)
     if not answers.exercises:
-        return {"status": "missing", "message": ""}
+        return {"status": "missing", "message": answers.misnamed(exercise.name)}
     guards.watch_imports(lambda name: channel.send({"import": name}))
     changed = guards.watch_the_checker()
     result = answers.check(exercise)
@@ -106,7 +108,7 @@ def _watched_file(task: dict[str, Any], exercise: Exercise, channel: Channel) ->
 
     def checker(exercise: Exercise, answer: Any) -> Result:
         channel.send({"statement": None})
-        return check(exercise, answer, seed=task["seed"])
+        return check(exercise, answer, seed=task["seed"], timeout=None)  # The grader has its own limits.
 
     return AnswerFile(task["cells"], [exercise], before_statement=before_statement, checker=checker)
 
@@ -124,9 +126,15 @@ class _GradersKey(AnswerKey):
                 encoded = encode_result(actual, longest=LONGEST_MESSAGE - 100)
         except Failure as failure:
             return failure
-        self.channel.send({"case": [*trial.position, trial.jit], "actual": encoded})
-        token = self.channel.receive()
-        return Withheld(token=token) if token else None
+        self.channel.send({"case": [*trial.position, trial.jit, trial.op_by_op], "actual": encoded})
+        reply = self.channel.receive()
+        return Withheld(token=reply[0], is_suspect=reply[1]) if reply else None
+
+    def confirm(self, failure: Failure, trial: Trial, trials: Sequence[Trial], answer: Any) -> Failure:
+        for other in trials if isinstance(failure, Withheld) and failure.is_suspect else ():
+            if isinstance(self.test(other, answer), Raised):
+                break
+        return failure
 
 
 if __name__ == "__main__":

@@ -5,12 +5,16 @@ import json
 from dataclasses import asdict, replace
 from typing import Any
 
+import jax
+
 from ...checking import Difference, compare, decode_result, gist, word
 from ...errors import summarise_error
 from ..refusal import Refusal
 from ..setting.questions import OtherInputs, Question, trials_of
 from .channel import Channel
 from .guards import MOST_IMPORTS
+
+Position = tuple[int, int]
 
 _MOST_RESULTS = 1000
 _LONGEST_FEEDBACK = 5000
@@ -41,19 +45,24 @@ class Judge:
             cause = summarise_error(error, 2)
             raise Refusal(f"Without its private parts, {question.name!r} raised {cause}") from None
 
-    def failure(self, position: tuple[int, int], jit: bool, actual: Any) -> Difference | None:
-        """What is wrong with the result for one case."""
-        difference = self.exercise.answer_key.judge(replace(self.trials[position], jit=jit), actual)
-        if difference:
-            self.exercise.advise(difference)
-        return difference
+    def failure(self, position: Position, actual: Any, **how: Any) -> Difference | None:
+        """What is wrong with the result for one case. `how` has the fields of `Trial` that say how it ran."""
+        return self.exercise.answer_key.judge(replace(self.trials[position], **how), actual)
 
-    def is_near(self, position: tuple[int, int], actual: Any) -> bool:
+    def advised(self, failure: Difference, position: Position, results: dict[Position, Any]) -> Difference:
+        """The failure with its advice, which must fit the results for the other cases too."""
+        others = [(self.trials[at], actual) for at, actual in results.items() if at[0] == position[0]]
+        failure = self.exercise.answer_key.narrow(failure, self.trials[position], others)
+        self.exercise.advise(failure)
+        return failure
+
+    def is_near(self, position: Position, actual: Any) -> bool:
         """Whether a result is right within a hundred times the tolerance, or ten times if that is loose."""
         trial = self.trials[position]
         factor = 100 if trial.values.rtol <= 1e-4 else 10
         expected = self.exercise.answer_key.expected(trial)
-        return not compare(actual, expected, factor * trial.values.rtol, factor * trial.values.atol)
+        atol = jax.tree.map(lambda each: factor * each, trial.atol)
+        return not compare(actual, expected, factor * trial.values.rtol, atol)
 
 
 class JobMessages:
@@ -69,8 +78,9 @@ class JobMessages:
         """What the student's code failed to import."""
         self._judge = judge
         self._near: list[bool] = []
-        self._right: set[tuple[int, int]] = set()
-        self._failures: dict[str, Difference] = {}
+        self._right: set[Position] = set()
+        self._failures: dict[str, tuple[Difference, Position]] = {}
+        self._results: dict[Position, Any] = {}
         self._heard = 0
 
     def __call__(self, message: Any, channel: Channel) -> None:
@@ -82,11 +92,11 @@ class JobMessages:
                 self.statement, self.began = index, True
             case {"import": str(name)} if len(self.imports) < MOST_IMPORTS:
                 self.imports.append(name[:60])
-            case {"case": [int(group), int(number), bool(jit)], "actual": actual} if (
+            case {"case": [int(group), int(number), bool(jit), bool(op_by_op)], "actual": actual} if (
                 self._heard < _MOST_RESULTS
             ):
                 self._heard += 1
-                channel.send(self._token_for((group, number), jit, actual))
+                channel.send(self._token_for((group, number), actual, jit=jit, op_by_op=op_by_op))
             case _:
                 raise EOFError
 
@@ -104,26 +114,30 @@ class JobMessages:
         if not honest:
             return "tampered", "", ""
         summary = message.partition("\n\n")[0][:_LONGEST_GIST]
-        for token, failure in self._failures.items():
-            if token == summary or (token in message and failure.mistake):
+        for token, (difference, position) in self._failures.items():
+            if not self._judge or token not in message:
+                continue
+            failure = self._judge.advised(difference, position, self._results)
+            if token == summary or failure.mistake:
                 summary = gist(failure)
             message = message.replace(token, word(failure)[:_LONGEST_FEEDBACK], 1)
         return status, message, summary
 
-    def _token_for(self, position: tuple[int, int], jit: bool, encoded: Any) -> str | None:
-        """What stands for the failure in the job's feedback. Its words would quote the expected result."""
+    def _token_for(self, position: Position, encoded: Any, **how: Any) -> list[Any] | None:
+        """A token for the failure, whose words would quote the expected result, and if it has suspects."""
         assert self._judge
         try:
             actual = decode_result(encoded)
-            failure = self._judge.failure(position, jit, actual)
+            failure = self._judge.failure(position, actual, **how)
         except Exception:
             raise EOFError from None
+        self._results[position] = actual
         if not failure:
             self._right.add(position)
             return None
         self._near.append(self._judge.is_near(position, actual))
         # Like failures get one token, since that is how an untouched starter is recognised.
-        same = (token for token, earlier in self._failures.items() if failure.is_like(earlier))
+        same = (token for token, (earlier, _) in self._failures.items() if failure.is_like(earlier))
         token = next(same, f"⟦{len(self._failures)}⟧")
-        self._failures.setdefault(token, failure)
-        return token
+        self._failures.setdefault(token, (failure, position))
+        return [token, bool(failure.suspects)]

@@ -11,7 +11,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ...boxes import Markdown
-from ...checking import book_exercise, register
+from ...checking import COMMON_RULES, book_exercise, register
 from ...contents import exercise_chapters
 from ...files import write_atomically
 from ...kernel import METADATA
@@ -30,7 +30,9 @@ Run the next cell first. Then write each answer in place of its starter, and run
   move and repeat cells, and an answer may use anything that you import or define in any of them.
 - **The grader runs your code again,** by the same rules on other inputs, in JAX's default float32. It does
   not read outputs, and it installs nothing.
-- **An answer earns its points if it passes.** One that fails or never ends costs only its own."""
+- **An answer earns its points if it passes.** One that fails or never ends costs only its own.
+
+{rules}"""
 
 
 def open_assignment(*names: str, packed: str = "") -> str:
@@ -44,12 +46,12 @@ def open_assignment(*names: str, packed: str = "") -> str:
         raise ValueError(
             "This hand-out needs a later Python. Install the version that your course uses."
         ) from None
-    for name in names:
+    for number, name in enumerate(names, start=1):
         if name not in own and name not in exercise_chapters():
             raise ValueError(
                 f"This jaxbook has no exercise {name!r}. Install the version that your course uses."
             )
-        register(own.get(name) or book_exercise(name).as_assigned())
+        register(own.get(name) or book_exercise(name).as_assigned(), number)
     return Markdown(f"Ready to check {', '.join(f'`{name}`' for name in names)}.")
 
 
@@ -62,10 +64,9 @@ def write_handout(assignment: Assignment, own: list[Question], path: Path) -> No
         )
     names = list(assignment.points)
     opening = f"# {assignment.title}\n\n{_points(sum(assignment.points.values()))} in all."
+    directions = _DIRECTIONS.format(name=names[0], rules=COMMON_RULES)
     cells = [
-        new_markdown_cell(
-            "\n\n".join(filter(None, [opening, assignment.instructions, _DIRECTIONS.format(name=names[0])]))
-        ),
+        new_markdown_cell("\n\n".join(filter(None, [opening, assignment.instructions, directions]))),
         new_code_cell(_setup(names, own), metadata={"jupyter": {"source_hidden": True}} if own else {}),
     ]
     for number, declaration in enumerate(assignment.declarations, start=1):

@@ -1,11 +1,10 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, NotFinite, Technique, Values, require
+from jaxbook.checking import Arg, Case, Exercise, NotFinite, Technique, Values, fresh_traces, require
 from jaxbook.programs import record_compilations
 
 from ..shared import as_float32, names, require_one_trace, spy
@@ -41,7 +40,11 @@ def _total_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def _compiles_ahead(answer: Any, _: np.random.Generator) -> None:
-    jax.clear_caches()  # The value cases have compiled whatever small operations `total` uses.
+    with fresh_traces():  # The value cases have compiled whatever small operations `total` uses.
+        _require_no_compilation(answer)
+
+
+def _require_no_compilation(answer: Any) -> None:
     cost, runs = spy(_step_cost)
     total = answer(cost)
     for length in (3, 700, 9000):

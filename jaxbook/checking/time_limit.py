@@ -1,0 +1,99 @@
+"""Stop an answer that does not end, and leave the process as it was."""
+
+import ctypes
+import math
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+import jax
+
+from .failures import TimedOut
+from .stoppable_loops import STOP, stoppable_loops
+
+_GRACE = 0.5  # The seconds in which compiled loops can end by themselves, before Python is interrupted.
+_COMPILING = "/jax/core/compile/backend_compile_duration"
+
+
+class _OutOfTime(BaseException):
+    """Not an Exception, so that an answer's `except Exception` lets it through."""
+
+
+class _Watchdog(threading.Thread):
+    """Past the deadline, it ends compiled loops, and then raises `_OutOfTime` in the thread that made it."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(daemon=True)
+        self.seconds, self.deadline, self.finished = seconds, math.inf, threading.Event()
+        self._watched, self._is_compiling = ctypes.c_ulong(threading.get_ident()), False
+
+    def run(self) -> None:
+        while not self.finished.wait(0.1):
+            late = time.monotonic() - self.deadline
+            if late > 0 and not self._is_compiling:
+                STOP.set()
+                if late > _GRACE:
+                    self.deadline += late
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(self._watched, ctypes.py_object(_OutOfTime))
+
+    def on_start(self, event: str, value: float, **_: str | int) -> None:
+        if event == _COMPILING:
+            self._is_compiling = time.monotonic() < self.deadline
+
+    def on_end(self, event: str, duration_secs: float, **_: str | int) -> None:
+        """A long compilation shows a slow machine, and is not counted. Many short ones may be a loop."""
+        if event == _COMPILING:
+            self.deadline += duration_secs if duration_secs > 1 else 0
+            self._is_compiling = False
+
+
+_watchdog: ContextVar[_Watchdog | None] = ContextVar("watchdog", default=None)
+
+
+@contextmanager
+def time_limit(seconds: float | None) -> Iterator[None]:
+    """Allow each `timed` block inside this one so many seconds. None is no limit."""
+    if seconds is None:
+        yield
+        return
+    jax.devices()  # Starting a GPU is slow, and is not the answer's doing.
+    watchdog = _Watchdog(seconds)
+    token = _watchdog.set(watchdog)
+    jax.monitoring.register_scalar_listener(watchdog.on_start)
+    jax.monitoring.register_event_duration_secs_listener(watchdog.on_end)
+    try:
+        watchdog.start()
+        with stoppable_loops():
+            yield
+    finally:
+        watchdog.finished.set()
+        _watchdog.reset(token)
+        jax.monitoring.unregister_scalar_listener(watchdog.on_start)
+        jax.monitoring.unregister_event_duration_listener(watchdog.on_end)
+
+
+@contextmanager
+def timed(subject: str, inputs: str = "") -> Iterator[None]:
+    """Raise TimedOut if the block outlasts the limit. A block inside another shares its time."""
+    watchdog = _watchdog.get()
+    if watchdog is None or watchdog.deadline < math.inf:
+        yield
+        return
+    STOP.clear()
+    try:
+        try:
+            watchdog.deadline = time.monotonic() + watchdog.seconds
+            yield
+        finally:
+            watchdog.deadline = math.inf
+    except KeyboardInterrupt:
+        STOP.set()  # A compiled loop may still be running.
+        raise
+    except BaseException:
+        if not STOP.is_set():
+            raise
+    if STOP.is_set():  # Whatever the answer then returned or raised came from a loop that was cut short.
+        STOP.clear()
+        raise TimedOut(subject=subject, seconds=watchdog.seconds, inputs=inputs)
