@@ -4,6 +4,7 @@
     python book.py test [--full]  run the tests and the notebooks; other options go to pytest
     python book.py site [DIR]     build the book and its manual as a web site, in site/ by default
     python book.py refresh [NAME] make notebooks from their lessons, and update the manual's tables
+    python book.py holes [NAME]   look for wrong answers that an exercise's check would pass
     python book.py COMMAND ...    any jaxbook command: init, run, check, info
     python book.py exec PROGRAM   a program from the development environment, such as ruff
 
@@ -20,7 +21,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 UV = "uv==0.13.15"
-TOOLS = {"site": "build_site.py", "refresh": "refresh.py"}
+TOOLS = {"site": "build_site.py", "refresh": "refresh.py", "holes": "find_holes.py"}
 
 
 def run_or_exit(command: "list[str]", failure: str) -> None:
