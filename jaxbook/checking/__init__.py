@@ -29,6 +29,7 @@ from .loader import AnswerFile, LeftOut, UnreadableFile, read_cells
 from .result import Result
 from .runner import check
 from .settings import fresh_traces
+from .starters import misnamed
 from .techniques import (
     Technique,
     constant_size,
@@ -107,6 +108,7 @@ __all__ = [
     "decode_result",
     "encode_reference",
     "encode_result",
+    "misnamed",
     "read_cells",
     "register",
 ]

@@ -4,7 +4,9 @@ import ast
 import dataclasses
 import difflib
 import dis
+import functools
 import inspect
+import re
 import textwrap
 import tokenize
 from collections.abc import Iterable
@@ -13,7 +15,7 @@ from typing import Any
 
 import jax
 
-from ..contents import exercise_chapters
+from ..contents import CHAPTERS
 
 # These depend on whether the code was compiled together with its imports, as a cell may not be.
 _INCIDENTAL = {"PUSH_NULL", "NOP", "EXTENDED_ARG", "RESUME"}
@@ -67,10 +69,16 @@ def misnamed(name: str, defined: Iterable[str]) -> str:
     def letters(text: str) -> str:
         return text.replace("_", "").lower()
 
-    others = {letters(each): each for each in defined if each != name and each not in exercise_chapters()}
+    others = {letters(each): each for each in defined if each != name and each not in _names_in_the_book()}
     for near in difflib.get_close_matches(letters(name), others, n=1, cutoff=0.87):
         return f"You have defined `{others[near]}`. If that is your answer, rename it to `{name}`."
     return ""
+
+
+@functools.cache
+def _names_in_the_book() -> frozenset[str]:
+    lessons = ((chapter.folder / "lesson.md").read_text(encoding="utf-8") for chapter in CHAPTERS)
+    return frozenset(word for text in lessons for word in re.findall(r"\w+", text))
 
 
 def is_blank(thing: Any) -> bool:

@@ -28,7 +28,10 @@ LOSING_ONE = {
     "wrong": (third("def ball_speeds(v):\n    return (v**2).sum(1)"), "squares of the speeds"),
     "also wrong": (third("def ball_speeds(v):\n    return jnp.sum(v * v, -1)"), "squares of the speeds"),
     "syntax error": (third("def ball_speeds(v:\n    return 1"), "syntax error"),
-    "deleted cell": (third(), "Nothing that was handed in defines"),
+    "misnamed": (
+        third(RIGHT.replace("ball_speeds", "ballSpeeds")),
+        "defines `ball_speeds`. You have defined",
+    ),
     "input": (doing("input()"), "EOFError"),
     "python loop": (doing("while True: pass"), "stopped after 5 s of computing"),
     "compiled loop": (

@@ -153,3 +153,23 @@ def test_check_explains_an_answer_that_raises():
     answer = define(complete("def ball_speeds(v):\n    v[0] = 1\n    return v"), "ball_speeds")
     message = check("ball_speeds", answer).message
     assert "    v[0] = 1" in message and "`v = v.at[0].set(1)`" in message
+
+
+def test_trying_a_fix_runs_none_of_the_users_code_and_changes_nothing():
+    calls, queue = [], [1.0, 2.0, 3.0]
+
+    def noted():
+        calls.append(1)
+        return 1.0
+
+    def first(x):
+        x[0] = noted()
+
+    def second(x):
+        x[0] = queue.pop()
+
+    for write in (first, second):
+        with pytest.raises(TypeError) as caught:
+            write(jnp.zeros(2))
+        assert explain(caught.value).kind == "item-assignment"
+    assert (calls, queue) == ([1], [1.0, 2.0])

@@ -65,6 +65,12 @@ class AnswerFile:
                 self._statements.append(replace(statement, node=ast.fix_missing_locations(node)))
             self._statements.append(statement)
         self._graph = Dependencies([statement.node for statement in self._statements])
+        self._defined = {
+            name
+            for statement, names in zip(self._statements, self._graph.names, strict=True)
+            for name in names.binds
+            if _may_define(statement, name)
+        }
         mentioned = self._graph.binders.keys() | self._checks.keys()
         among = among or [book_exercise(name) for name in exercise_chapters() if name in mentioned]
         self._definitions = {exercise.name: self._find_definitions(exercise) for exercise in among}
@@ -72,10 +78,7 @@ class AnswerFile:
 
     def misnamed(self, name: str) -> str:
         """A sentence about a function or class in the file whose name is nearly this one. Or nothing."""
-        binders = self._graph.binders.items()
-        return misnamed(
-            name, [each for each, at in binders if any(_may_define(self._statements[i], each) for i in at)]
-        )
+        return misnamed(name, self._defined)
 
     def _renamed(self, name: str) -> list[int]:
         """The calls of `check` that pass an answer under another name, from the last to the first."""

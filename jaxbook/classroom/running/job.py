@@ -73,7 +73,7 @@ def _answer(task: dict[str, Any], channel: Channel) -> dict[str, Any]:
     write_files(task["cells"])
     answers = _watched_file(task, exercise, channel)
     if not answers.exercises:
-        return {"status": "missing", "message": answers.misnamed(exercise.name)}
+        return {"status": "missing", "message": ""}
     guards.watch_imports(lambda name: channel.send({"import": name}))
     changed = guards.watch_the_checker()
     result = answers.check(exercise)

@@ -7,11 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ...checking import misnamed
 from .judging import JobMessages, Judge
 from .sandbox import Limits, Sandbox
 
 _MOST_LEFT_OUT = 3
 _PRELOADED = ("jax", "jaxbook", "numpy", "optax", "scipy")  # None of them computes as it is imported.
+_DEFINES = re.compile(r"^(?:def|class) +(\w{1,80})\b", re.MULTILINE)
 _RANK = ("missing", "not started", "failed", "stopped", "tampered", "passed")
 
 Cells = dict[str, str]
@@ -67,7 +69,9 @@ def read_files(sandbox: Sandbox, names: Iterable[str]) -> tuple[dict[str, Cells]
 
 def mark_question(sandbox: Sandbox, judge: Judge, files: dict[str, Cells], learn: bool = False) -> Mark:
     """The best mark that any of the files earns. With `learn`, what a trusted answer compiles is kept."""
-    best = Mark("missing", f"Nothing that was handed in defines `{judge.name}`.")
+    defined = (name for cells in files.values() for cell in cells.values() for name in _DEFINES.findall(cell))
+    slip = misnamed(judge.name, defined)
+    best = Mark("missing", f"Nothing that was handed in defines `{judge.name}`. {slip}".strip())
     if not files:
         return replace(best, message="No notebook or Python file could be read.")
     sandbox.start()

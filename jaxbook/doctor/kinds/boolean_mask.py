@@ -8,6 +8,7 @@ from .. import syntax
 from ..errors import source
 from ..errors.crash import Crash
 from ..errors.tracers import SHAPES_FIRST
+from ..errors.trying import runs
 from ..kind import Kind
 from ..report import Finding, finding
 from ..syntax import quote, text
@@ -60,7 +61,14 @@ def mask(crash: Crash) -> Finding | None:
     )
     around = syntax.parent(node)
     reduction = syntax.last_name(around) if isinstance(around, ast.Attribute | ast.Call) else ""
-    if reduction in ("sum", "mean", "prod", "std", "var", "any", "all", "min", "max"):
+    # A mask selects along the first axes, but broadcasts along the last.
+    fits = runs(crash, f"jnp.stack([jnp.asarray({picks}), jnp.asarray({array})])")
+    if isinstance(node, ast.Subscript) and not fits:
+        fix = (
+            "Keep the shape, and give the unwanted entries a harmless value with `jnp.where`. A mask of rows "
+            "needs a new axis for that, as in `mask[:, None]`."
+        )
+    elif reduction in ("sum", "mean", "prod", "std", "var", "any", "all", "min", "max"):
         initial = {"min": ", initial=jnp.inf", "max": ", initial=-jnp.inf"}.get(reduction, "")
         example = f"jnp.{reduction}({array}, where={picks}{initial})"
         fix = f"Keep the shape, and let the reduction skip entries: `{example}`."

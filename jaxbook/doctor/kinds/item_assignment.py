@@ -8,6 +8,7 @@ import jax
 from .. import syntax
 from ..errors import source
 from ..errors.crash import Crash
+from ..errors.trying import runs
 from ..kind import Kind
 from ..report import Finding, finding
 from ..syntax import quote, text
@@ -40,7 +41,9 @@ def item(crash: Crash) -> Finding | None:
     message = f"This line writes into `{array}`, which is a JAX array. {_WHY}"
     if syntax.last_name(target.value) == "at":
         message = f"`{array}.at[{index}]` only names a position, and cannot be assigned to. {_WHY}"
-    fix = f"Make an updated copy, and keep it: `{array} = {rewritten}`."
+    fix = "`x = x.at[i].set(v)` makes an updated copy, which you must keep."
+    if runs(crash, rewritten if new else f"{array}[{index}]"):
+        fix = f"Make an updated copy, and keep it: `{array} = {rewritten}`."
     return finding("item-assignment", crash.place, message, fix)
 
 

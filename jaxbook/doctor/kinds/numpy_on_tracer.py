@@ -9,6 +9,7 @@ import numpy as np
 from .. import syntax
 from ..errors.crash import Crash
 from ..errors.tracers import STAND_IN, wants_value
+from ..errors.trying import runs
 from ..kind import Kind
 from ..report import Finding, finding
 from ..syntax import quote, text
@@ -39,7 +40,10 @@ def lookup(crash: Crash) -> Finding | None:
         f"`{holder}` is {sort}, so its index must be an actual number. {crash.transformation()}, `{index}` "
         f"is {STAND_IN}, and only a JAX array can be indexed by one."
     )
-    fix = f"Make it a JAX array first: `jnp.asarray({holder})[{index}]`."
+    code = f"jnp.asarray({holder})[{index}]"
+    fix = f"Keep the values in one JAX array, and index that. No shape may depend on `{index}`."
+    if runs(crash, code):
+        fix = f"Make it a JAX array first: `{code}`."
     if isinstance(value, dict):
         fix = f"Keep the values in a JAX array and index that, or make `{index}` a static argument."
     elif isinstance(value, list | tuple) and any(map(callable, value)):
@@ -90,13 +94,25 @@ def conversion(crash: Crash) -> Finding | None:
         fix = "Pass a key, and draw the numbers with `jax.random`."
     elif call and (twin := _twin(_MATH_NAMES.get(name, name), crash.callee)):
         keywords = [ast.unparse(each) for each in call.keywords]
-        fix = f"Use JAX's version, which can be traced: `{twin}({', '.join([given, *keywords])})`."
+        fix = _use_twin(crash, twin, ", ".join([given, *keywords]))
     message = (
         f"{who} works on actual numbers, outside JAX's view. {crash.transformation()}, "
         f"{quote(culprit, 'what it was given')} is {STAND_IN}, and only JAX's own functions can work with "
         "one."
     )
     return finding("numpy-on-tracer", crash.place, message, fix)
+
+
+def _use_twin(crash: Crash, twin: str, arguments: str) -> str:
+    if runs(crash, f"{twin}({arguments})"):
+        return f"Use JAX's version, which can be traced: `{twin}({arguments})`."
+    for size in ("length", "size", "total_repeat_length"):
+        if runs(crash, f"{twin}({arguments}, {size}=1)"):
+            return (
+                f"Use JAX's version, `{twin}`. To trace it, JAX must know the length of the result, so give "
+                f"that as a Python int in `{size}=`."
+            )
+    return f"Use JAX's version, `{twin}`, and check in its documentation which arguments may be traced."
 
 
 def _twin(name: str, callee: Any) -> str:

@@ -8,6 +8,7 @@ import jax
 from .. import syntax
 from ..errors.crash import Crash
 from ..errors.tracers import STAND_IN
+from ..errors.trying import runs
 from ..kind import Kind
 from ..report import Finding, finding
 from ..syntax import quote, text
@@ -65,20 +66,20 @@ def _advice_on_branch(node: Any, crash: Crash) -> tuple[str, Any, str]:
     if isinstance(node, ast.Assert):
         return "`assert`", node.test, "Check the values outside the transformed function, or use `checkify`."
     if isinstance(node, ast.If | ast.IfExp):
-        sides = (
-            f"{text(node.body)}, {text(node.orelse)}" if isinstance(node, ast.IfExp) else "if_true, if_false"
-        )
-        fix = (
-            f"Compute both sides and choose with `jnp.where({_elementwise(node.test)}, {sides})`, or use "
-            "`jax.lax.cond`."
-        )
+        sides = [f"{text(node.body)}, {text(node.orelse)}"] if isinstance(node, ast.IfExp) else []
+        calls = (f"jnp.where({_elementwise(node.test)}, {each})" for each in [*sides, "if_true, if_false"])
+        code = next((call for call in calls if runs(crash, call, if_true=1, if_false=0)), "jnp.where")
+        fix = f"Compute both sides and choose with `{code}`, or use `jax.lax.cond`."
         if isinstance(node.test, ast.Name) and crash.transformation_name == "jit":
             fix += f" If `{node.test.id}` is a setting, make it a static argument."
         return "`if`", node.test, fix
     if isinstance(node, ast.BoolOp):
         word = "`and`" if isinstance(node.op, ast.And) else "`or`"
         test = next(filter(crash.tracers, node.values), None)
-        return word, test, f"Use the operator that works on arrays: `{_elementwise(node)}`."
+        code = f"`{_elementwise(node)}`"
+        if not runs(crash, _elementwise(node)):
+            code = "`&` or `|` for conditions, and `jnp.where` to choose between values"
+        return word, test, f"Use the operator that works on arrays: {code}."
     if isinstance(node, ast.UnaryOp):
         return "`not`", node.operand, f"Write `{_elementwise(node)}`."
     if isinstance(node, ast.Compare) and len(node.ops) > 1:
@@ -90,7 +91,10 @@ def _advice_on_branch(node: Any, crash: Crash) -> tuple[str, Any, str]:
         given = getattr(node, "args", [])
         twin = {"sorted": "sort"}.get(name, f"{name}imum" if len(given) == 2 else name)
         test = next(iter(crash.tracers(node)), None)
-        return f"Python's `{name}`", test, f"Use JAX's version: `jnp.{twin}({', '.join(map(text, given))})`."
+        code = f"jnp.{twin}({', '.join(map(text, given))})"
+        if getattr(node, "keywords", None) or not runs(crash, code):
+            return f"Python's `{name}`", test, f"Use JAX's version, `jnp.{twin}`, which takes arrays."
+        return f"Python's `{name}`", test, f"Use JAX's version: `{code}`."
     if isinstance(syntax.parent(node), ast.comprehension) or isinstance(
         node, ast.ListComp | ast.GeneratorExp
     ):

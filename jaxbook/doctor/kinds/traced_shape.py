@@ -9,6 +9,7 @@ from .. import syntax
 from ..errors import source
 from ..errors.crash import Crash
 from ..errors.tracers import SHAPES_FIRST, STAND_IN, wants_value
+from ..errors.trying import runs
 from ..kind import Kind
 from ..report import Finding, finding
 from ..sites import Site
@@ -66,15 +67,17 @@ def traced_slice(crash: Crash) -> Finding | None:
         advice = "Only the start needs to be traced"
         if syntax.is_at_update(crash.node):
             new = text(syntax.argument(crash.node, 0))
-            fix = f"{advice}: `jax.lax.dynamic_update_slice_in_dim({array}, {new}, {text(start)}, 0)`."
-        elif not crash.tracers(stop.right):
-            fix = f"{advice}: `jax.lax.dynamic_slice_in_dim({array}, {text(start)}, {text(stop.right)})`."
+            code = f"jax.lax.dynamic_update_slice_in_dim({array}, {new}, {text(start)}, 0)"
+        else:
+            code = f"jax.lax.dynamic_slice_in_dim({array}, {text(start)}, {text(stop.right)})"
+        fix = f"{advice}: `{code}`." if runs(crash, code) else fix
     elif bounds and not (start and stop):
         keep = f"< {text(stop)}" if stop else f">= {text(start)}"
-        fix = (
-            "Keep the whole length and mask the rest, "
-            f"`jnp.where(jnp.arange(len({array})) {keep}, {array}, 0)`, or make the bound static."
-        )
+        mask = f"jnp.arange(len({array})) {keep}"
+        # The mask must have the array's shape, or it would broadcast along the wrong axis.
+        fits = runs(crash, f"jnp.stack([{mask}, jnp.asarray({array})])")
+        code = f"jnp.where({mask}, {array}, 0)" if fits else "jnp.where"
+        fix = f"Keep the whole length and mask the rest with `{code}`, or make the bound static."
     return finding("traced-shape", crash.place, message, fix)
 
 

@@ -46,21 +46,23 @@ def unequal_sizes(crash: Crash) -> Finding | None:
             "`functools.partial`."
         )
     else:
-        fix += _likely_axes(crash)
+        fix += _sharing(crash) or " To pair each item of one with all of the other's, nest two `vmap`s."
     return _found(crash, message, fix)
 
 
-def _likely_axes(crash: Crash) -> str:
-    """A sentence with the axes that fit, if the batch is the first axis of the largest argument."""
-    values = [value for _, value in source.passed(crash)]
-    if not all(hasattr(each, "shape") or isinstance(each, int | float) for each in values):
+def _sharing(crash: Crash) -> str:
+    """A sentence with the `in_axes` that share the arguments with fewer axes, if `vmap` would accept them."""
+    passed, vmap = source.passed(crash), source.applied(crash, "vmap")
+    are_arrays = all(hasattr(each, "shape") or isinstance(each, int | float) for _, each in passed)
+    if not passed or not are_arrays or not vmap or syntax.argument(vmap.node, 1, "in_axes"):
         return ""
-    shapes: list[tuple[int, ...]] = [getattr(each, "shape", ()) for each in values]
-    if not any(shapes):
+    shapes: list[tuple[int, ...]] = [getattr(each, "shape", ()) for _, each in passed]
+    most = max(map(len, shapes)) if all(shapes) else 1
+    axes = tuple(0 if len(shape) >= most else None for shape in shapes)
+    if None not in axes or len({shape[0] for shape in shapes if len(shape) >= most}) != 1:
         return ""
-    length = max(shapes, key=lambda shape: (len(shape), shape))[0]
-    entries = tuple(shape.index(length) if length in shape else None for shape in shapes)
-    return f" If the batch has length {length}, that is `in_axes={entries}`."
+    shared = " and ".join(f"`{name}`" for (name, _), axis in zip(passed, axes, strict=True) if axis is None)
+    return f" For example, `in_axes={axes}` shares {shared}, and maps the rest along axis 0."
 
 
 def missing_axis(crash: Crash) -> Finding | None:
@@ -88,7 +90,7 @@ def missing_axis(crash: Crash) -> Finding | None:
     message += (
         " Unless told otherwise, `vmap` maps axis 0 of every argument, and of every item of a list or dict."
     )
-    return _found(crash, message, _ENTRIES + _likely_axes(crash))
+    return _found(crash, message, _ENTRIES + _sharing(crash))
 
 
 def unfitting_axes(crash: Crash) -> Finding | None:

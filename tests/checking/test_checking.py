@@ -279,16 +279,23 @@ def test_nested_results_say_where_they_differ():
     assert "keys ['b']" in headline(compare({"b": 1}, expected, 0, 0))
 
 
-def test_the_statement_lists_what_is_checked():
-    for words in ("Add up each row", "0.01% of its size plus 0.00001", "under `jit`", "loop over the rows"):
-        assert words in ROW_SUMS.statement
+def test_the_statement_lists_only_what_goes_beyond_the_common_rules():
+    assert ROW_SUMS.statement.endswith(
+        "*Also checked:* It has no Python loop or sequential JAX loop over the rows."
+    )
+    assert dataclasses.replace(ROW_SUMS, techniques=[]).statement == "Add up each row."
+    loose = dataclasses.replace(ROW_SUMS.values[0], rtol=1e-3, jit=False)
+    assert dataclasses.replace(ROW_SUMS, values=[loose], techniques=[]).rules == [
+        "A value may be off by 0.1% of its size plus 0.00001.",
+        "It is not called under `jit`.",
+    ]
 
 
 def test_the_statement_says_one_rule_for_two_axes_once():
     values = dataclasses.replace(ROW_SUMS.values[0], static=["a", "b", "c"])
     rules = [no_loop("rows", list), no_loop("columns", list), constant_size("steps", list)]
-    assert dataclasses.replace(ROW_SUMS, values=[values], techniques=rules).rules[1:] == [
-        "It works under `jit` with `a`, `b` and `c` static, without callbacks to Python.",
+    assert dataclasses.replace(ROW_SUMS, values=[values], techniques=rules).rules == [
+        "Under `jit`, `a`, `b` and `c` are static.",
         "It has no Python loop or sequential JAX loop over the rows or the columns.",
         "The number of operations does not grow with the number of steps.",
     ]

@@ -1,0 +1,104 @@
+"""Each sort of hard input refuses the mistake that it is for, and the tool finds the holes without them."""
+
+import jax.numpy as jnp
+import numpy as np
+import pytest
+
+from jaxbook import check
+from jaxbook.checking import Arg, Case, Exercise, Solution, Values, hard
+from tools.find_holes import attack
+
+pytestmark = pytest.mark.usefixtures("quick_compilation")
+
+XS = np.array([0.3, 1.7, 0.9, 2.2, 1.1])
+BASE = Case(xs=XS, ys=XS[::-1] + 1)
+
+
+def exercise(reference, *more, code="", other_way=""):
+    return Exercise(
+        "f",
+        level=1,
+        task="Do it.",
+        starter="def f(xs, ys): ...",
+        hints=["Think."],
+        values=[Values(lambda rng: [BASE, *more], reference)],
+        solution=Solution(code, "Why.", other_way, "Or."),
+    )
+
+
+def rank(xs, ys):
+    return (xs < xs[:, None]).sum(1)
+
+
+def spread(xs, ys):
+    return xs.var()
+
+
+def last_two(xs, ys):
+    return xs[3:].sum()
+
+
+TRAPS = {
+    "ties": (hard.ties(BASE, "xs"), rank, lambda xs, ys: xs.argsort().argsort()),
+    "zeros": (hard.zeros(BASE, "xs"), lambda xs, ys: xs.mean(), lambda xs, ys: xs.mean(where=xs != 0)),
+    "negatives": (hard.negatives(BASE, "xs"), lambda xs, ys: xs.max(), lambda xs, ys: xs.max(initial=0)),
+    "not finite": (
+        hard.not_finite(BASE, "xs"),
+        lambda xs, ys: xs[::-1],
+        lambda xs, ys: jnp.eye(5)[::-1] @ xs,
+    ),
+    "masked": (hard.masked(BASE, "xs", XS.cumsum() < 3), last_two, lambda xs, ys: xs.sum() - xs[:3].sum()),
+    "tiny": (hard.scales(BASE, "xs", power=2), spread, lambda xs, ys: xs.var() + 1e-8),
+    "huge": (hard.scales(BASE, "xs", power=1), lambda xs, ys: xs.min(), lambda xs, ys: xs.min(initial=1e4)),
+    "parts": (
+        hard.scales(BASE, "xs", power=(0, 1)),
+        lambda xs, ys: (ys, xs),
+        lambda xs, ys: (ys, jnp.round(xs, 5)),
+    ),
+    "offset": (hard.offset(BASE, "xs"), spread, lambda xs, ys: (xs**2).mean() - xs.mean() ** 2),
+    "aliased": (
+        hard.aliased(BASE, "ys", "xs"),
+        lambda xs, ys: xs + ys,
+        lambda xs, ys: xs + ys * (xs is not ys),
+    ),
+    "sizes": (
+        hard.sizes(lambda n: Case(xs=np.arange(1.0, n + 1), ys=XS)),
+        lambda xs, ys: xs.sum(),
+        lambda xs, ys: xs[:16].sum(),
+    ),
+}
+
+
+@pytest.mark.parametrize(("cases", "right", "wrong"), TRAPS.values(), ids=TRAPS)
+def test_a_hard_input_refuses_its_mistake_and_not_the_right_answer(cases, right, wrong):
+    harder = exercise(right, *cases)
+    assert check(exercise(right), wrong).passed
+    assert check(harder, wrong).failure.advice.startswith("Here")
+    assert check(harder, right).passed
+
+
+@pytest.mark.parametrize(
+    ("case", "cause"),
+    [(BASE, "no argument 'zs'"), (Case(zs=np.arange(3)), "no float"), (Case(zs=Arg(XS, XS)), "`Arg`")],
+)
+def test_an_argument_that_cannot_be_made_hard_is_refused(case, cause):
+    with pytest.raises(ValueError, match=cause):
+        list(hard.scales(case, "zs", power=1))
+
+
+@pytest.mark.once
+def test_the_tool_finds_holes_until_the_hard_cases_close_them():
+    def reference(xs, ys):
+        return (xs < xs[:, None]).sum(1) + xs / ys
+
+    code = "def f(xs, ys):\n    return jnp.sum(xs[None] < xs[:, None], axis=1) + xs / ys"
+    solutions = {"code": code, "other_way": code}
+    holes = [str(mutant) for mutant, _ in attack(exercise(reference, **solutions)).holes]
+    assert any("ys + 1e-06" in each for each in holes) and any("abs(xs)" in each for each in holes)
+    harder = [
+        *hard.scales(BASE, "xs", "ys", power=0),
+        *hard.negatives(BASE, "xs"),
+        *hard.negatives(BASE, "ys"),
+    ]
+    report = attack(exercise(reference, *harder, **solutions))
+    assert not report.holes and report.mutants > 15
