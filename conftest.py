@@ -12,6 +12,9 @@ os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run the slow suites")
+    parser.addoption(
+        "--old-emitters", action="store_true", help="compile faster on JAX 0.10, except notebooks"
+    )
     parser.addoption("--require-gpu", action="store_true", help="fail if JAX picks the CPU")
 
 
@@ -21,6 +24,11 @@ def pytest_configure(config):
 
     settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=15)
     settings.load_profile("seeded")
+    if config.getoption("--old-emitters"):
+        with pytest.MonkeyPatch.context() as patch:  # XLA reads its flags once. No kernel inherits this one.
+            flag = "--xla_backend_extra_options=xla_cpu_disable_new_fusion_emitters=true"
+            patch.setenv("XLA_FLAGS", flag, prepend=" ")
+            jax.jit(abs)(1.0)
     if config.getoption("--require-gpu") and jax.default_backend() == "cpu":
         raise pytest.UsageError("A GPU is required, but JAX picked the CPU. Run `python book.py info`.")
 
@@ -68,7 +76,7 @@ def jax_settings(**settings):
 
 @pytest.fixture(scope="module")
 def shared_compilations(tmp_path_factory):
-    """Compile each program once, although `check` empties JAX's caches and each test has new functions."""
+    """Compile each program once, although each check and each test traces it anew."""
     with jax_settings(
         jax_compilation_cache_dir=str(tmp_path_factory.getbasetemp() / "compiled"),
         jax_persistent_cache_min_compile_time_secs=0,

@@ -20,7 +20,7 @@ from jaxbook.classroom.setting.declarations import from_book
 from jaxbook.classroom.setting.questions import record
 from jaxbook.contents import CHAPTERS, find_chapter
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_compilation")]
+pytestmark = pytest.mark.usefixtures("quick_compilation")
 FIRST_HANDOUT = (
     nbformat.read(Path(__file__).parents[1] / "first_release" / "every_exercise.ipynb.json", 4)
     .cells[1]
@@ -58,7 +58,7 @@ def each_answer(folder):
         for path in sorted(folder_of(exercise).glob(f"{folder}/*.py")):
             code = path.read_text(encoding="utf-8")
             marks = [] if code.startswith('"""Raised') else [pytest.mark.once]
-            cases.append(case(exercise, code, label=f"-{path.stem}", marks=marks))
+            cases.append(case(exercise, code, label=f"-{path.stem}", marks=[pytest.mark.slow, *marks]))
     return pytest.mark.parametrize(("exercise", "code"), cases)
 
 
@@ -89,6 +89,18 @@ def first_handout():
     return opened
 
 
+@each_exercise
+def test_starter_is_not_started(exercise):
+    starter = exercise.define(exercise.starter + "  # Thinking about it.")
+    assert check(exercise.name, starter).status == "not started"
+
+
+@each_exercise
+def test_solution_passes(exercise):
+    assert_passes(exercise, exercise.solution.code)
+
+
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize(
     "exercise", [case(each) for each in exercises() if f'"{each.name}",' in FIRST_HANDOUT]
@@ -98,6 +110,7 @@ def test_solution_passes_in_a_handout_from_the_first_release(exercise, first_han
     assert result.passed, result.message
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @each_exercise
 def test_solution_passes_in_float64(exercise):
@@ -105,6 +118,7 @@ def test_solution_passes_in_float64(exercise):
         assert_passes(exercise, exercise.solution.code)
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @each_exercise
 def test_second_solution_passes_the_exercise_as_the_grader_has_it(exercise):
@@ -131,6 +145,7 @@ def test_wrong_answer_fails_for_its_own_reason_however_that_is_worded(exercise, 
     assert wording.word(result.failure).endswith(result.failure.advice)
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize(
     "chapter",
