@@ -3,11 +3,12 @@ from collections.abc import Callable, Iterator
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Values, floats, no_loop
+from jaxbook.checking import Arg, Case, Exercise, Values, floats, hard, no_loop
 
 
 def _slope_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(f=Arg(lambda x: x**2, lambda x: 2 * x, "lambda x: x**2"), xs=np.array([1.0, 3.0, -4.0]))
+    square = Arg(lambda x: x**2, lambda x: 2 * x, "lambda x: x**2")
+    yield (first := Case(f=square, xs=np.array([1.0, 3.0, -4.0])))
     yield Case(f=Arg(jnp.tanh, lambda x: 1 / np.cosh(x) ** 2, "jnp.tanh"), xs=rng.normal(size=1))
     yield Case(
         f=Arg(
@@ -15,13 +16,21 @@ def _slope_cases(rng: np.random.Generator) -> Iterator[Case]:
             lambda x: x / np.hypot(x, 2),
             "lambda x: jnp.hypot(*jnp.array([x, 2.0]))",
         ),
-        xs=rng.normal(size=6),
+        xs=rng.normal(size=20),
     )
     yield Case(
-        f=Arg(lambda x: jnp.sin(2.0**20 * x), lambda x: 2.0**20 * np.cos(2.0**20 * x), "x ↦ sin(2²⁰ x)"),
+        f=Arg(
+            lambda x: jnp.sin(2.0**20 * x),
+            lambda x: 2.0**20 * np.cos(2.0**20 * x),
+            "lambda x: jnp.sin(2**20 * x)",
+        ),
         xs=np.array([0.0, 1.0]),
-        think="This function wiggles too quickly for nudging to measure. `jax.grad` takes no step.",
+        think="This function changes very quickly, and its derivative is about a million. The task asks for "
+        "the exact derivative, which two nearby values of `f` cannot give here.",
     )
+    yield from hard.zeros(first, "xs")
+    yield from hard.ties(first, "xs")
+    yield from hard.scales(first, "xs", power=1)
 
 
 def _slopes(derivative: Callable[[float], float], xs: np.ndarray) -> np.ndarray:
@@ -36,7 +45,7 @@ EXERCISE = Exercise.from_folder(
         derivative at each of `xs`, of shape (n,).
     """,
     hints=[
-        "How would you get the slope at one point?",
+        "How would you get the derivative at one point?",
         "`jax.grad(f)` is a function of one number. Which transformation makes it a function of many?",
         "Return `jax.vmap(jax.grad(f))(xs)`.",
     ],
@@ -44,9 +53,8 @@ EXERCISE = Exercise.from_folder(
         Values(
             _slope_cases,
             _slopes,
-            static=["f"],
-            rule="It uses `grad`, or another exact method, and does not nudge the input.",
-            think="Entry i is the slope of `f` at `xs[i]`. `jax.grad(f)` gives it exactly.",
+            rule="The derivative is exact, and is not estimated from nearby values of `f`.",
+            think="Entry i is the derivative of `f` at `xs[i]`.",
         )
     ],
     techniques=[no_loop("points", lambda n: [floats(n)], call=lambda answer, xs: answer(jnp.sin, xs))],

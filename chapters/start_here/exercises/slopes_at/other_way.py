@@ -1,4 +1,4 @@
-"""Each point affects only its own term of the sum, so the sum's gradient lists the slopes."""
+"""Each point affects only its own term of the sum, so the sum's gradient lists the derivatives."""
 
 import jax
 

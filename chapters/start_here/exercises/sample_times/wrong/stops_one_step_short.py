@@ -1,4 +1,4 @@
-"""WrongValues: the last is"""
+"""WrongValues: one step short"""
 
 import jax
 import jax.numpy as jnp

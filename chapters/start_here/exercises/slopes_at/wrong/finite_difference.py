@@ -1,4 +1,4 @@
-"""WrongValues: nudging"""
+"""WrongValues: two nearby values"""
 
 import jax
 

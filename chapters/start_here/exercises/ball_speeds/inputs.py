@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def allows(velocities: np.ndarray) -> bool:
+    return velocities.shape[1] == 2 and bool(np.isfinite(velocities).all())
