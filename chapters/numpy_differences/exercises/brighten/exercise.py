@@ -1,19 +1,27 @@
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import jax
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Technique, Values, require
+from jaxbook.checking import Case, Exercise, Mistake, Technique, Values, hard, require
 
 
 def _pixel_cases(rng: np.random.Generator) -> Iterator[Case]:
     image = np.array([[0, 100], [200, 255]], np.uint8)
-    yield Case(image=image, amount=100)
-    image = np.vstack([image, rng.integers(151, 255, (1, 2), np.uint8)])
+    yield (first := Case(image=image, amount=100))
     yield Case(image=image, amount=-150, think="A negative amount darkens, and no pixel may go below 0.")
-    for amount in (255, -255, 0):
-        yield Case(image=rng.integers(0, 256, (3, 5), np.uint8), amount=amount)
+    for amount in (255, -255, 0, 40):
+        yield Case(image=rng.integers(1, 200, (2, 2), np.uint8), amount=amount)
+    levels = rng.permutation(256).astype(np.uint8).reshape(8, 32)
+    for amount in (1, -1, 127, 128, -128, -129, 255, -255, int(rng.integers(2, 127))):
+        yield Case(image=levels, amount=amount, think="This image holds every level from 0 to 255.")
+    yield hard.vary(first, {"image": np.zeros((2, 2), np.uint8)}, "This image is black throughout.")
+
+
+def _wrapped(image: np.ndarray, amount: int, low: int, high: int) -> np.ndarray:
+    return np.clip(image.astype(int) + amount, low, high) % 256
 
 
 def _returns_bytes(answer: Any, _: np.random.Generator) -> None:
@@ -41,16 +49,15 @@ EXERCISE = Exercise.from_folder(
         Values(
             _pixel_cases,
             lambda image, amount: np.clip(image.astype(int) + amount, 0, 255),
-            rtol=0,
-            atol=0,
             think="Each pixel should be its old value plus `amount`, limited to the range 0 to 255.",
             mistakes=[
                 Mistake(
-                    lambda image, amount: (image.astype(int) + amount) % 256,
-                    "The sums wrapped round. That happens to any integer outside 0 to 255 that lands in "
+                    partial(_wrapped, low=low, high=high),
+                    "Some sums wrapped round. That happens to any integer outside 0 to 255 that lands in "
                     "uint8, whether by an addition in that dtype or by `.astype`. There are four steps: "
                     "widen, add, clip at both ends, and narrow. Is one missing, or out of order?",
                 )
+                for low, high in ((-255, 510), (0, 510), (-255, 255))
             ],
         )
     ],

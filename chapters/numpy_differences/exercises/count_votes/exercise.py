@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, ints
+from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, hard, ints
 
 
 def _tally(votes: np.ndarray, n: int) -> np.ndarray:
@@ -10,13 +10,20 @@ def _tally(votes: np.ndarray, n: int) -> np.ndarray:
 
 
 def _vote_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(votes=np.array([2, 0, 2, 1, 2]), n=3)
+    yield (first := Case(votes=np.array([2, 0, 2, 1, 2]), n=3))
     yield Case(
         votes=np.array([2, 2, 0]),
         n=5,
         think="Candidates 1, 3 and 4 got no votes, and each still needs its 0. Only `n` says how many stood.",
     )
-    yield Case(votes=rng.integers(1, 7, 20), n=7)
+    yield Case(votes=rng.integers(0, 3, 5), n=3)
+    yield Case(
+        votes=rng.permutation(np.append(rng.integers(1, 40, 60), np.full(260, rng.integers(1, 40)))),
+        n=40,
+        think="Here there are many candidates, and one of them has over 255 votes.",
+    )
+    for winner in range(3):
+        yield hard.vary(first, {"votes": np.full(5, winner)}, f"Here every vote is for candidate {winner}.")
 
 
 EXERCISE = Exercise.from_folder(
@@ -36,14 +43,13 @@ EXERCISE = Exercise.from_folder(
             _vote_cases,
             _tally,
             static=["n"],
-            rtol=0,
-            atol=0,
             think="Entry c of the result is the number of votes that equal c, for each c from 0 to n − 1.",
             mistakes=[
                 Mistake(
                     lambda votes, n: np.minimum(_tally(votes, n), 1),
-                    "A candidate with several votes got only one. With `.set`, writes to one place replace "
-                    "each other, even if each is the old count plus 1. Which method applies every update?",
+                    "A candidate with several votes got only one. Do you use `.set`? Its writes to one place "
+                    "replace each other, even if each is the old count plus 1. Which method applies them "
+                    "all?",
                 ),
                 Mistake(
                     lambda votes, n: np.zeros(n, int),

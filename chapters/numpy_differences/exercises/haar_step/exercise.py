@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, WrongType, constant_size, floats
+from jaxbook.checking import Case, Exercise, Mistake, Values, WrongType, constant_size, floats, hard
 
 
 def _haar(signal: np.ndarray) -> np.ndarray:
@@ -18,9 +18,18 @@ def _haar_from_stale_values(signal: np.ndarray) -> np.ndarray:
 
 
 def _haar_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(signal=np.array([2.0, 6.0, 10.0, 4.0]))
-    for n in (2, 14):
+    yield (first := Case(signal=np.array([2.0, 6.0, 10.0, 4.0])))
+    yield (drawn := Case(signal=rng.normal(size=4)))
+    for n in (2, 38):
         yield Case(signal=rng.normal(size=n))
+    yield hard.vary(
+        first,
+        {"signal": np.array([3.0, -3.0, 5.0, 5.0])},
+        "Here one pair's mean is 0, and the other's difference is 0.",
+    )
+    yield from hard.zeros(drawn, "signal")
+    yield from hard.negatives(drawn, "signal")
+    yield from hard.scales(drawn, "signal", power=1)
 
 
 EXERCISE = Exercise.from_folder(
@@ -29,7 +38,8 @@ EXERCISE = Exercise.from_folder(
     task="""
         One step of the Haar wavelet transform replaces each pair (a, b) of a signal by its mean and its
         difference, ((a + b) / 2, b − a). The starter does that correctly to a NumPy array, but returns a
-        JAX array unchanged. Port it. `signal` holds floats, and has shape (n,) with n even and positive.
+        JAX array unchanged. Port it. `signal` holds finite floats, and has shape (n,) with n even and
+        positive.
     """,
     hints=[
         "In NumPy, whose memory does `odd -= even` write to? What does that line do in JAX?",
@@ -44,13 +54,17 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda signal: signal,
-                    "The signal came back unchanged. In JAX, `even` and `odd` are not views of it, so "
-                    "their new values have to be written back.",
+                    "The signal came back unchanged. In JAX, its slices are not views of it. Are their new "
+                    "values written back, and is the array that `.set` returns kept?",
                 ),
                 Mistake(
                     _haar_from_stale_values,
-                    "Your means use the old `odd`. In the original, `even += odd / 2` runs after `odd` "
-                    "has become the difference.",
+                    "Where the means belong, you have a + b / 2. Does that use the old `odd`? In the "
+                    "original, `even += odd / 2` runs after `odd` has become the difference.",
+                ),
+                Mistake(
+                    lambda signal: _haar(signal) * np.resize([1, -1], len(signal)),
+                    "The means are right, but the differences are a − b. The task asks for b − a.",
                 ),
                 Mistake(
                     lambda signal: _haar(signal).reshape(-1, 2).T.ravel(),
@@ -65,7 +79,7 @@ EXERCISE = Exercise.from_folder(
     advice={
         WrongType.where(
             lambda failure: isinstance(failure.actual, tuple | list) and len(failure.actual) == 2
-        ): "Interleave the two into one array of the signal's shape: the "
+        ): "The result is one array of the signal's shape. Interleave the means and the differences: the "
         "means go at positions 0, 2, 4…, and the differences at 1, 3, 5…. Which slices are those?"
     },
 )

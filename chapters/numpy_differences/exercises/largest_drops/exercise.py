@@ -14,6 +14,7 @@ from jaxbook.checking import (
     Technique,
     Values,
     floats,
+    hard,
     ints,
     no_large_intermediate,
     no_loop,
@@ -35,16 +36,49 @@ def _last_largest_drops(volumes: np.ndarray, cells: np.ndarray, n: int) -> np.nd
     return np.where(winners < 0, -1, len(cells) - 1 - winners)
 
 
-def _largest_volumes(volumes: np.ndarray, cells: np.ndarray, n: int, dry: float) -> np.ndarray:
-    winners = _largest_drops(volumes, cells, n)
+def _wrapped(cells: np.ndarray, n: int) -> np.ndarray:
+    return np.where(cells < 0, cells + n, cells)
+
+
+def _largest_volumes(volumes: np.ndarray, cells: np.ndarray, n: int, dry: float, wrap: bool) -> np.ndarray:
+    winners = _largest_drops(volumes, _wrapped(cells, n) if wrap else cells, n)
     return np.where(winners < 0, dry, volumes[winners])
 
 
 def _drop_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(volumes=np.array([0.2, 0.5, 0.7, 0.1]), cells=np.array([0, 2, 0, 2]), n=3)
-    yield Case(volumes=np.array([0.1, 0.4, 0.4, 0.4]), cells=np.array([0, 1, 0, 0]), n=2)
+    yield (first := Case(volumes=np.array([0.2, 0.5, 0.7, 0.1]), cells=np.array([0, 2, 0, 2]), n=3))
+    yield Case(volumes=np.array([0.1, 0.4, 0.4, 0.4]), cells=np.array([0, 1, 0, 0]), n=3)
     yield Case(volumes=np.array([0.9, 0.3, 0.8, 0.3]), cells=np.array([-1, 2, 3, -3]), n=3)
-    yield Case(volumes=rng.integers(1, 5, 24) / 8, cells=rng.integers(-2, 11, 24), n=9)
+    for _ in range(4):
+        yield Case(volumes=rng.integers(1, 3, 4) / 8, cells=rng.integers(-1, 4, 4), n=3)
+    yield Case(
+        volumes=np.array([0.3, 0.6, 0.9]),
+        cells=np.array([4, 4, -1]),
+        n=5,
+        think="Here there are fewer drops than cells, and the last drop misses the strip.",
+    )
+    yield hard.vary(
+        first, {"cells": np.array([3, -1, 2**31 - 1, -(2**31)])}, "Here every drop misses the strip."
+    )
+    yield hard.vary(
+        first,
+        {"volumes": np.full(4, 0.5), "cells": np.array([-1, 3, 2, 0])},
+        "Here all the drops have one volume, but the first two miss the strip.",
+    )
+    yield hard.vary(
+        first,
+        {"volumes": 1 + 2.0**-23 * np.array([0, 2, 1, 3])},
+        "These volumes look equal, but drop 2 is larger than drop 0, and drop 3 than drop 1, by the least "
+        "that float32 can hold. Only volumes that are exactly equal tie.",
+    )
+    yield from hard.scales(first, "volumes", power=0, factors=(2.0**-80, 2.0**80))
+    yield Case(
+        volumes=rng.integers(1, 5, 1200) / 8,
+        cells=rng.integers(-9, 409, 1200),
+        n=400,
+        think="Here there are 1,200 drops, and the largest in a cell may have any number up to 1,199. Many "
+        "tie, and some miss the strip.",
+    )
 
 
 def _call_with_cells(answer: Any, volumes: Any, cells: Any, strip: Any) -> Any:
@@ -121,33 +155,30 @@ EXERCISE = Exercise.from_folder(
             _drop_cases,
             _largest_drops,
             static=["n"],
-            rtol=0,
-            atol=0,
             think="Entry c is the lowest k among the largest drops in cell c, or −1 if none lands there. "
             "A drop whose cell is not from 0 to n − 1 lands nowhere.",
             mistakes=[
                 *(
                     Mistake(
-                        partial(_largest_volumes, dry=dry),
+                        partial(_largest_volumes, dry=dry, wrap=wrap),
                         "These are the largest volumes, which is a good first step. Now find the number k "
                         "of the drop that has each.",
                     )
                     for dry in (0, -1, -np.inf)
+                    for wrap in (False, True)
                 ),
                 Mistake(
                     lambda volumes, cells, n: np.full(n, -1),
-                    "Every cell came back as −1. If you take a minimum that starts from −1, no drop's "
-                    "number can beat it. Start from a number that is too high, and put the −1s in last.",
+                    "Every cell came back as −1. Do you take a minimum that starts from −1? No drop's number "
+                    "can beat that. A minimum must start from a number that is too high.",
                 ),
                 Mistake(
                     _last_largest_drops,
-                    "Among drops that tie, you chose the last. Which method keeps the lowest number, "
-                    "whatever the order of the updates?",
+                    "Among drops that tie, the result has the last, and the task asks for the first. Which "
+                    "method keeps the lowest number, whatever the order of the updates?",
                 ),
                 Mistake(
-                    lambda volumes, cells, n: _largest_drops(
-                        volumes, np.where(cells < 0, cells + n, cells), n
-                    ),
+                    lambda volumes, cells, n: _largest_drops(volumes, _wrapped(cells, n), n),
                     "A drop with a negative cell counted from the end of the strip. It should miss.",
                 ),
             ],
@@ -161,7 +192,8 @@ EXERCISE = Exercise.from_folder(
             lambda: [floats(20_000), ints(20_000), floats(5_000)],
             elements=1_000_000,
             call=_call_with_cells,
-            think="Comparing every drop with every cell makes a table. `.at[cells]` visits each drop once.",
+            think="Is every drop compared with every cell, or with every other drop? That makes a table. An "
+            "update with `.at[cells]` visits each drop once.",
         ),
         Technique(
             "Where a `.set` writes to one place twice, the result does not depend on which write wins.",

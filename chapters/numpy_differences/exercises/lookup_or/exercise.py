@@ -4,7 +4,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, require
+from jaxbook.checking import Case, Exercise, Mistake, Values, hard, require
 from jaxbook.errors import summarise_error
 
 
@@ -12,9 +12,19 @@ def _look_up(table: np.ndarray, indices: np.ndarray, default: float) -> np.ndarr
     return np.array([table[i] if 0 <= i < len(table) else default for i in indices])
 
 
+def _from_the_end(table: np.ndarray, indices: np.ndarray) -> np.ndarray:
+    return np.where(indices < 0, indices + len(table), indices)
+
+
+_NEVER_THE_DEFAULT = (
+    "An index past the end read the last entry, and no index gave the default. JAX raises no error for an "
+    "index outside the table. Do you test the indices yourself?"
+)
+
+
 def _lookup_cases(rng: np.random.Generator) -> Iterator[Case]:
     table = np.array([10.0, 20.0, 30.0])
-    yield Case(table=table, indices=np.array([2, 0, 3, 7]), default=0.5)
+    yield (first := Case(table=table, indices=np.array([2, 0, 3, 7]), default=0.5))
     yield Case(
         table=table,
         indices=np.array([-1, 1, -3, -4]),
@@ -24,10 +34,33 @@ def _lookup_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(
         table=np.array([20_000_001]),
         indices=np.array([0, 1, -1]),
-        default=-7,
-        think="This table holds integers. An integer cannot be NaN, and float32 cannot hold 20,000,001.",
+        default=-20_000_003,
+        think="Here the table and the default are integers. An integer cannot be NaN, and float32 cannot "
+        "hold either of these numbers exactly.",
     )
-    yield Case(table=np.append(0.0, rng.normal(size=8)), indices=rng.permutation(24) - 12, default=99.0)
+    yield Case(table=rng.normal(size=20), indices=rng.permutation(48) - 24, default=99.0)
+    yield hard.vary(
+        first, {"indices": np.array([1, 1, 0, 1])}, "Here every index is inside, and one repeats."
+    )
+    yield hard.vary(
+        first,
+        {"indices": np.array([2**31 - 1, -(2**31), 2**16 + 1, 1])},
+        "Here three of the indices are very far outside the table.",
+    )
+    for value in (0.0, -1.0, 1e30, np.nan, np.inf, -np.inf):
+        yield hard.vary(
+            first,
+            {"default": value},
+            f"Here `default` is {value:g}. It is the result for each index outside the table, and must not "
+            "change the result for any other.",
+        )
+        yield hard.vary(
+            first,
+            {"table": np.array([value, 20.0, value]), "indices": np.array([0, 1, 3, -1])},
+            f"Here the table holds {value:g}. That is an entry like any other: it is the result for its own "
+            "index, and must not change the result for any other.",
+        )
+    yield from hard.scales(first, "table", "default", power=1)
 
 
 def _explain_fill_value(answer: Any, table: Any, indices: Any, default: Any) -> Any:
@@ -56,7 +89,8 @@ EXERCISE = Exercise.from_folder(
         For each i in the integer vector `indices`, return `table[i]` if 0 ≤ i < `len(table)`, and
         `default` if not. So a negative index gives the default. `table` is a vector, and is not empty.
         It and the single number `default` are either both floats or both integers, and integers must come
-        back exactly. Under `jit`, `default` is traced like the other two arguments.
+        back exactly. A float may be NaN or infinite. Under `jit`, `default` is traced like the other two
+        arguments.
     """,
     hints=[
         "`table[indices]` raises no error. Which of its entries can you trust?",
@@ -72,15 +106,18 @@ EXERCISE = Exercise.from_folder(
             call=_explain_fill_value,
             think="The indices inside the table are 0 to `len(table) - 1`. Every other gives `default`.",
             mistakes=[
+                Mistake(lambda table, indices, default: table.take(indices, mode="clip"), _NEVER_THE_DEFAULT),
                 Mistake(
-                    lambda table, indices, default: table[np.clip(indices, 0, len(table) - 1)],
-                    "An index outside the table read the nearest entry. JAX clamps it without a word, so "
-                    "you must test the indices yourself. Is `len(table)` itself inside?",
+                    lambda table, indices, default: table.take(_from_the_end(table, indices), mode="clip"),
+                    _NEVER_THE_DEFAULT,
                 ),
                 Mistake(
-                    lambda table, indices, default: _look_up(
-                        table, np.where(indices < 0, indices + len(table), indices), default
-                    ),
+                    lambda table, indices, default: _look_up(np.append(table, table[-1]), indices, default),
+                    "The index `len(table)` read the last entry, but it is outside the table. Is a "
+                    "comparison off by one?",
+                ),
+                Mistake(
+                    lambda table, indices, default: _look_up(table, _from_the_end(table, indices), default),
                     'Negative indices counted from the end, as they do even with `mode="fill"`. Here they '
                     "must give the default.",
                 ),

@@ -2,17 +2,30 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats
+from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats, hard
 
 
 def _puddle_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(water=np.array([[0.0, 3.0, 0.0], [2.0, 0.0, 5.0]]))
-    yield Case(water=np.zeros((1, 2)), think="This field is dry. What is the minimum when no cell counts?")
-    deep = np.array([[4e9, 0.0], [7e9, rng.uniform(1.5e9, 2e9)]])
-    yield Case(water=deep, think="No finite number is larger than every depth.")
-    damp = rng.uniform(0.001, 0.01, (3, 4))
-    damp[1, 2] = 1e-30
-    yield Case(water=damp, think="Every cell of this field is wet. Any depth above 0 counts, however small.")
+    water = np.array([[0.0, 3.0, 0.0], [2.0, 0.0, 5.0]])
+    yield (first := Case(water=water))
+    yield Case(water=np.zeros((2, 3)), think="This field is dry. What is the minimum when no cell counts?")
+    yield Case(water=rng.uniform(0.1, 2, (2, 3)), think="Every cell of this field is wet.")
+    wide = rng.uniform(1, 2, (19, 4))
+    wide[-1, -1] = rng.uniform(0.1, 0.9)
+    yield Case(water=wide, think="Every cell of this field is wet, and the last is the shallowest.")
+    yield hard.vary(first, {"water": np.array([[4.0, 0, 0], [0, 0, 0]])}, "Here only one cell is wet.")
+    yield hard.vary(first, {"water": np.array([[0, 2.0, 2], [2, 0, 5]])}, "Here three cells tie.")
+    yield hard.vary(
+        first,
+        {"water": np.array([[0, 3.0, 0], [2, 1e-30, 5]])},
+        "Here one cell is barely wet. Any depth above 0 counts, however small.",
+        scale=1e-30,
+    )
+    yield hard.vary(
+        first,
+        {"water": 1e35 * water},
+        "These depths are huge. The task sets no limit, so no finite number is sure to be above them all.",
+    )
 
 
 EXERCISE = Exercise.from_folder(
@@ -35,8 +48,9 @@ EXERCISE = Exercise.from_folder(
             think="The result is one number: the smallest of the entries that are above 0.",
             mistakes=[
                 Mistake(
-                    lambda water: water.min() if water.any() else np.nan,
-                    "A dry cell won. Zero leaves a sum alone, but which value leaves a minimum alone?",
+                    lambda water: water.min(),
+                    "That is the smallest depth of all the cells, dry ones included. Zero leaves a sum "
+                    "alone, but which value leaves a minimum alone?",
                 )
             ],
         )

@@ -1,4 +1,4 @@
-"""WrongValues: A dry cell won"""
+"""WrongValues: dry ones included"""
 
 import jax.numpy as jnp
 

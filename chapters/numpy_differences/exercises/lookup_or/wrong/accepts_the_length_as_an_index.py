@@ -1,4 +1,4 @@
-"""WrongValues: `len(table) - 1`"""
+"""WrongValues: Is a comparison off by one?"""
 
 import jax.numpy as jnp
 

@@ -1,4 +1,4 @@
-"""Raised: write `[jnp.array([i, j])]`"""
+"""Raised: Make the list an array"""
 
 
 def swap_rows(m, i, j):

@@ -1,0 +1,2 @@
+def allows(amount: int) -> bool:
+    return -255 <= amount <= 255
