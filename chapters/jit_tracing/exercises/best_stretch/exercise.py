@@ -4,7 +4,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Raised, Technique, Values, require
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Technique, Values, hard, require
 from jaxbook.programs import record_compilations
 
 
@@ -19,14 +19,35 @@ def _best_stretch(metres: np.ndarray, seconds: int, unit: str, limit: float) -> 
 
 def _stretch_cases(rng: np.random.Generator) -> Iterator[Case]:
     metres = np.array([0.0, 2.0, 6.0, 26.0, 29.0])
-    yield Case(metres=metres, seconds=1, unit="m/s", limit=10.0)
-    yield Case(metres=metres, seconds=1, unit="m/s", limit=0.0)
+    yield (first := Case(metres=metres, seconds=1, unit="m/s", limit=10.0))
+    yield (unlimited := Case(metres=metres, seconds=1, unit="m/s", limit=0.0))
     yield Case(metres=metres, seconds=1, unit="m/s", limit=4.0)
     yield Case(
         metres=metres, seconds=1, unit="m/s", limit=1.0, think="Every speed here is a fault, and counts as 0."
     )
-    yield Case(metres=np.array([0.0, 2.0, 6.0, 26.0, 126.0]), seconds=2, unit="km/h", limit=42.0)
-    yield Case(metres=rng.uniform(1, 5, 12).cumsum(), seconds=5, unit="km/h", limit=0.0)
+    yield Case(metres=np.array([1.0, 3.5, 6.25, 8.0, 9.0]), seconds=1, unit="m/s", limit=2.6)
+    for limit in (42.0, 0.0):
+        yield Case(metres=np.array([0.0, 2.0, 6.0, 26.0, 126.0]), seconds=2, unit="km/h", limit=limit)
+    yield Case(
+        metres=np.array([0.0, 2.0, 4.0, 24.0, 34.0]),
+        seconds=2,
+        unit="km/h",
+        limit=30.0,
+        think="This run has three stretches of two seconds, and the last two are faults. A stretch that "
+        "would run past the end does not count.",
+    )
+    steps = rng.uniform(1, 5, 20)
+    steps[-1] += 25  # The last stretch is the fastest.
+    yield Case(metres=steps.cumsum(), seconds=5, unit="m/s", limit=0.0)
+    yield hard.vary(first, {"seconds": 4}, "Here the only stretch is the whole run.")
+    yield hard.vary(unlimited, {"metres": np.full(5, 7.0)}, "This runner stands still.")
+    yield hard.vary(
+        first,
+        {"metres": np.array([0.0, 0, 3, 3, 6]) + 40_000},
+        "This run is already long. The runner stops twice, and two stretches tie for the highest speed.",
+    )
+    yield from hard.scales(first, "metres", "limit", power=1, factors=(2.0**-40, 2.0**20))
+    yield from hard.scales(unlimited, "metres", power=1, factors=(2.0**-20, 2.0**100))
 
 
 def _limit_is_traced(answer: Any, _: np.random.Generator) -> None:
@@ -51,11 +72,11 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        `metres`, of shape (n,), is the distance run so far at each second. Return the highest average
-        speed over any stretch of `seconds` seconds, where 1 ≤ `seconds` < n. `unit` is `"m/s"` or
-        `"km/h"`. `limit` is a float in that unit. A speed above it is a GPS fault and counts as 0, but a
-        limit of 0.0 means that there is none. The starter is right, but every user picks their own limit,
-        and each costs a compilation. Repair it.
+        `metres`, of shape (n,), is the distance run so far at each second, and is finite. Return the
+        highest average speed over any stretch of `seconds` seconds, where 1 ≤ `seconds` < n. `unit` is
+        `"m/s"` or `"km/h"`. `limit` is a float in that unit, and is not negative. A speed above it is a
+        GPS fault and counts as 0, but a limit of 0.0 means that there is none. The starter is right, but
+        every user picks their own limit, and each costs a compilation. Repair it.
     """,
     hints=[
         "Which arguments must be static, and which is static only to please an `if`?",
@@ -67,11 +88,12 @@ EXERCISE = Exercise.from_folder(
             _stretch_cases,
             _best_stretch,
             jit=False,
+            rule="It is called directly, and not inside another `jit`.",
             think="Convert the speeds to `unit`. If `limit` is not 0, those strictly above it count as 0.",
             mistakes=[
                 Mistake(
                     lambda metres, seconds, unit, limit: _best_stretch(metres, seconds, unit, limit or -1),
-                    "A limit of 0.0 means no limit, but you discarded every speed above 0.",
+                    "A limit of 0.0 means no limit, but here every speed above 0 counted as a fault.",
                 ),
                 Mistake(
                     lambda metres, seconds, unit, limit: _best_stretch(metres, seconds, unit, 0),
@@ -81,14 +103,26 @@ EXERCISE = Exercise.from_folder(
                     lambda metres, seconds, unit, limit: _best_stretch(
                         metres, seconds, unit, limit * (3.6 if unit == "km/h" else 1)
                     ),
-                    "You compared speeds in m/s with a limit in km/h. Convert the speeds first.",
+                    "That is the result of comparing speeds in m/s with a limit in km/h. Are the speeds "
+                    "converted before they are compared?",
+                ),
+                Mistake(
+                    lambda metres, seconds, unit, limit: min(
+                        _best_stretch(metres, seconds, unit, 0), limit or np.inf
+                    ),
+                    "That is `limit` itself. A speed above it counts as 0, and is not cut down to the limit.",
                 ),
             ],
         )
     ],
     advice={
-        Raised.matching("abstract array"): "A string cannot be traced, so `unit` must stay static.",
-        Raised.matching("^IndexError.*static"): "`seconds` decides the length of a slice, so keep it static.",
+        Raised.matching(
+            "(?s)abstract array.*<class 'str'>"
+        ): "A string cannot be traced, so `unit` must stay static.",
+        Raised.matching("^IndexError.*static"): (
+            "The length of a slice is a shape, so its ends cannot be traced. Is `seconds` still static, and "
+            "are the ends computed from it without `jnp`?"
+        ),
     },
     techniques=[
         Technique("It is still a jitted function, and a new `limit` compiles nothing.", _limit_is_traced)

@@ -3,7 +3,7 @@ from typing import Any
 
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Mistake, Technique, Values, require
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Technique, Values, hard, require
 
 from ..shared import as_float32, require_one_trace, spy
 
@@ -13,7 +13,7 @@ def _burn(km: Any, kg: Any) -> Any:
 
 
 def _run_diary(answer: Any, model: Any, kms: Any, kgs: Any) -> Any:
-    profile = {"kg": float(kgs[0])}
+    profile = {"age": 40.0, "kg": float(kgs[0])}
     calories = answer(model, profile)
     require(callable(calories), "`follow_profile` must return a function, which takes `km`.")
     results = []
@@ -25,12 +25,18 @@ def _run_diary(answer: Any, model: Any, kms: Any, kgs: Any) -> Any:
 
 def _diary_cases(rng: np.random.Generator) -> Iterator[Case]:
     model = Arg(_burn, _burn, "lambda km, kg: km * kg + km")
-    yield Case(model=model, km=as_float32([10, 10]), kg=as_float32([70, 60]))
+    yield (first := Case(model=model, km=as_float32([10, 10]), kg=as_float32([70, 60])))
     model = Arg(lambda km, kg: kg / km, lambda km, kg: kg / km, "lambda km, kg: kg / km")
     yield Case(
         model=model,
         km=as_float32(rng.integers(2, 20, 3) + np.array([0, 0.5, 0])),
         kg=as_float32([80.5, 64.25, 80.5]),
+    )
+    yield hard.vary(
+        first,
+        {"km": as_float32([3, 3, 0, 250, 3]), "kg": as_float32([70, 70.04, 70.04, 150, 0])},
+        'Call i is made with `km[i]`, just after `profile["kg"]` is set to `kg[i]`. Here the weight changes '
+        "only a little at first, and later each number is once 0. The model must get them all as they are.",
     )
 
 
@@ -45,12 +51,24 @@ def _profile_traces_once(answer: Any, _: np.random.Generator) -> None:
     )
 
 
+def _keeps_profiles_apart(answer: Any, _: np.random.Generator) -> None:
+    first = answer(_burn, {"kg": 70.0})
+    second = answer(lambda km, kg: km + kg, {"kg": 50.0})
+    results = [float(first(2.0)), float(second(2.0))]
+    require(
+        np.allclose(results, [142, 52]),
+        "`follow_profile` was called twice, with different models and profiles. For 2 km, the two functions "
+        f"then gave {results[0]:g} and {results[1]:g}, expected 142 and 52.",
+        advice="Each function needs its own model and profile. Is either kept in a global variable?",
+    )
+
+
 EXERCISE = Exercise.from_folder(
     __file__,
     level=1,
     task="""
-        `model(km, kg)` estimates the calories that a run burns, and `profile` is a dict. Return a
-        function of `km` that gives `model(km, profile["kg"])`, with the weight that the profile holds
+        `model(km, kg)` estimates the calories that a run burns, and `profile` is a dict of numbers. Return
+        a function of `km` that gives `model(km, profile["kg"])`, with the weight that the profile holds
         *at the time of each call*. Both numbers are Python floats. The starter goes stale: repair it.
     """,
     hints=[
@@ -72,13 +90,17 @@ EXERCISE = Exercise.from_folder(
                 Mistake(
                     lambda model, km, kg: model(km, kg[0]),
                     'Before call i, `profile["kg"]` was set to `kg[i]`, but every call used the first '
-                    "weight. Read the dict on each call, outside `jit`.",
+                    "weight. Is the dict read on each call, by code that is outside `jit`?",
                 ),
-                Mistake(lambda model, km, kg: model(kg, km), "`model` takes `km` first, and then `kg`."),
+                Mistake(
+                    lambda model, km, kg: model(kg, km),
+                    "That is `model(kg, km)`. `model` takes `km` first, and then `kg`.",
+                ),
             ],
         )
     ],
     techniques=[
-        Technique("`model` runs only under `jit`, and one trace serves every call.", _profile_traces_once)
+        Technique("`model` runs only under `jit`, and one trace serves every call.", _profile_traces_once),
+        Technique("Two functions that it returns do not affect each other.", _keeps_profiles_apart),
     ],
 )

@@ -4,7 +4,7 @@ from typing import Any
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, NotFinite, Technique, Values, fresh_traces, require
+from jaxbook.checking import Arg, Case, Exercise, NotFinite, Technique, Values, fresh_traces, hard, require
 from jaxbook.programs import record_compilations
 
 from ..shared import as_float32, names, require_one_trace, spy
@@ -12,6 +12,10 @@ from ..shared import as_float32, names, require_one_trace, spy
 
 def _step_cost(before: Any, after: Any) -> Any:
     return 1 + (after - before).clip(0)
+
+
+def _cost_per_rise(before: Any, after: Any) -> Any:
+    return before / (after - before)
 
 
 def _total(cost: Callable[..., Any], heights: np.ndarray) -> float:
@@ -26,17 +30,40 @@ def _call_total(answer: Any, cost: Any, heights: np.ndarray) -> Any:
 
 def _total_cases(rng: np.random.Generator) -> Iterator[Case]:
     cost = Arg(_step_cost, _step_cost, "lambda before, after: 1 + (after - before).clip(0)")
-    yield Case(cost=cost, heights=as_float32([5, 7, 4]))
+    yield (first := Case(cost=cost, heights=as_float32([5, 7, 4])))
     yield Case(cost=cost, heights=as_float32([5]))
-    for length in (4097, 10_007):
+    for length in (4096, 4097, 4098, 10_001):
         yield Case(
             cost=cost,
             heights=as_float32(rng.integers(-4, 5, length)),
             think=f"These {length:,} heights make {length - 1:,} steps, and each must count exactly once. "
-            "Check the steps that join two chunks, and the last chunk, which may be full or nearly empty.",
+            "Does that hold for the steps that join two chunks, and for a last chunk that is full or nearly "
+            "empty?",
         )
-    cost = Arg(jnp.divide, np.divide, "lambda before, after: before / after")
-    yield Case(cost=cost, heights=as_float32([6, 3, 1]))
+    yield Case(
+        cost=Arg(_cost_per_rise, _cost_per_rise, "lambda before, after: before / (after - before)"),
+        heights=as_float32(rng.uniform(1, 2, 4).cumsum()),
+        think="With this cost, a level step costs infinity or NaN. No real step is level, and a step of "
+        "padding must add nothing.",
+    )
+    tiny = 2.0**-30
+    by_direction = Arg(
+        lambda before, after: jnp.where(after > before, tiny, -tiny),
+        lambda before, after: np.where(after > before, tiny, -tiny),
+        "lambda before, after: jnp.where(after > before, 2**-30, -(2**-30))",
+    )
+    yield hard.vary(
+        first,
+        {"cost": by_direction, "heights": as_float32([5, 7, 7, 4])},
+        "This cost is tiny, and is negative unless the step rises. It is never 0 or NaN, whatever the "
+        "heights are, and a step of padding must still add nothing.",
+        scale=tiny,
+    )
+    yield hard.vary(
+        first,
+        {"heights": as_float32([5, np.nan, 4])},
+        "Here two real steps cost NaN, so the sum is NaN. Only the steps of padding are left out.",
+    )
 
 
 def _compiles_ahead(answer: Any, _: np.random.Generator) -> None:
@@ -47,26 +74,33 @@ def _compiles_ahead(answer: Any, _: np.random.Generator) -> None:
 def _require_no_compilation(answer: Any) -> None:
     cost, runs = spy(_step_cost)
     total = answer(cost)
-    for length in (3, 700, 9000):
+    for length in (3, 9000, 700):
         with record_compilations() as compiled:
-            total(np.ones(length, np.float32))
+            result = total(np.ones(length, np.float32))
+        require(
+            np.isclose(result, length - 1, rtol=1e-5),
+            f"One `total` was called on level tracks of 3, 9,000 and 700 heights in turn, where each step "
+            f"costs 1. For {length:,} heights it returned {float(result):g}, expected {length - 1:,}.",
+            advice="Each result depends on its own track alone. Is anything left over from an earlier call?",
+        )
         require(
             not compiled,
             f"The values are right, but a call with {length:,} heights compiled {names(compiled)}.",
-            advice="Compile one shape before `prepare_total` returns, and call it with exactly those types. "
-            "Cut, pad and add up in NumPy or Python, since any other JAX operation must be compiled too.",
+            advice="Is one shape compiled before `prepare_total` returns, and then called with exactly those "
+            "types? Is the cutting, padding and adding up done in NumPy or Python? Any other JAX operation "
+            "must be compiled too.",
         )
     require_one_trace(
         "cost",
         runs,
-        "The tracks had 3, 700 and 9,000 heights.",
-        "The types never changed, so trace one function once, and keep the result.",
+        "The tracks had 3, 9,000 and 700 heights.",
+        "The types never changed. Can you trace one function once, and keep the result?",
     )
     size = max(arg.size for arg in runs[0])
     require(
         size <= 4096,
         f"`cost` was given {size:,} steps at once, expected at most 4,096.",
-        advice="No one size holds every track. Take a long track in several chunks.",
+        advice="Take a long track in several chunks, each within that limit.",
     )
 
 
@@ -101,8 +135,9 @@ EXERCISE = Exercise.from_folder(
     advice={
         NotFinite.where(
             lambda failure: np.isnan(failure.returned)
-        ): "No real step costs NaN here, but a step of padding can, and 0 × NaN is NaN. So do "
-        "not multiply by the mask. Select with `jnp.where`, or cut the padding off before you add up."
+        ): "No real step costs NaN here, but a step of padding can. Does its cost reach the sum? Multiplying "
+        "by a mask is no sure way to stop it, because 0 × NaN is NaN. Select with `jnp.where`, or cut the "
+        "padding off before you add up."
     },
     techniques=[
         Technique(

@@ -1,10 +1,11 @@
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Mistake, Technique, Values
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Technique, Values, hard
 
 from ..shared import require_one_trace, spy
 
@@ -13,13 +14,28 @@ def _score(km: Any, bonus: Any) -> Any:
     return 10 * km + bonus
 
 
+def _score_converted(score: Any, entries: list[Any], bonus: Any, km_as: type, bonus_as: type) -> np.ndarray:
+    return np.array([score(km_as(km), bonus_as(bonus)) for km in entries], float)
+
+
 def _score_cases(rng: np.random.Generator) -> Iterator[Case]:
     score = Arg(_score, _score, "lambda km, bonus: 10 * km + bonus")
-    yield Case(score=score, entries=[5, 2.5], bonus=1)
+    yield (first := Case(score=score, entries=[5, 2.5], bonus=1))
     entries = [np.float32(0.25), 3, np.int32(7)]
     yield Case(score=score, entries=Arg(entries, [0.25, 3, 7], repr(entries)), bonus=0.5)
     score = Arg(lambda km, bonus: jnp.max(km) * bonus, np.multiply, "lambda km, bonus: jnp.max(km) * bonus")
     yield Case(score=score, entries=[rng.uniform(1, 3), rng.uniform(4, 9)], bonus=3.0)
+    yield hard.vary(
+        first, {"entries": [42.195], "bonus": -2.5}, "Here there is one entry, and `bonus` is negative."
+    )
+    yield hard.vary(
+        first,
+        {"entries": [5, 0, 5.0, 100_000, 5, 0.0], "bonus": 0},
+        "Here some entries repeat, and some are 0, as `bonus` is. Each entry has its own item in the result.",
+    )
+    yield from hard.scales(
+        hard.vary(first, {"entries": [5.0, -2.5], "bonus": 1.0}), "entries", "bonus", power=1
+    )
 
 
 def _score_as_list(answer: Any, *args: Any) -> Any:
@@ -29,15 +45,22 @@ def _score_as_list(answer: Any, *args: Any) -> Any:
 
 def _scores_share_a_trace(answer: Any, _: np.random.Generator) -> None:
     score, runs = spy(_score)
-    calls: list[Any] = [([5, 2.5, np.float32(3)], 1), ([np.int32(8), 4.0], np.float32(0.5)), ([5, 3], 2)]
+    calls: list[Any] = [
+        ([5, 2.5, np.float32(3)], 1),
+        ([np.int32(8), np.float64(4), np.int64(6)], np.float32(0.5)),
+        ([5, 3], 2.0),
+        ([1.5], np.float64(2)),
+        ([1.5], np.int64(2)),
+    ]
     for entries, bonus in calls:
         answer(score, list(entries), bonus)
     require_one_trace(
         "score",
         runs,
-        f"The entries and bonus were {calls[0]}, then {calls[1]}, and then {calls[2]}.",
-        "The types never changed, so `jit` must have been given a new function. Each `lambda`, `def` or "
-        "`vmap` that runs makes one. `score` itself is the same object every time.",
+        f"The entries and bonus were {', then '.join(map(str, calls))}.",
+        "The types that `score` saw never changed. Is `jit` given a new function, or a whole list at once? "
+        "Each `lambda`, `def` or `vmap` that runs makes a new function, and each length of list needs its "
+        "own trace. `score` itself is the same object every time.",
     )
 
 
@@ -64,9 +87,11 @@ EXERCISE = Exercise.from_folder(
             think="Item i is `score(entries[i], bonus)`, for that one entry alone.",
             mistakes=[
                 Mistake(
-                    lambda score, entries, bonus: np.array([score(int(km), int(bonus)) for km in entries]),
-                    "Converting to integers lost the fractions. Choose a type that holds every entry.",
+                    partial(_score_converted, km_as=km_as, bonus_as=bonus_as),
+                    "These scores come from numbers that have lost the fractions. Is an entry, or `bonus`, "
+                    "converted to an integer? Choose a type that holds them all.",
                 )
+                for km_as, bonus_as in ((int, int), (int, float), (float, int))
             ],
         )
     ],

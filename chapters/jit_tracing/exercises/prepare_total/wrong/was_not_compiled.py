@@ -5,8 +5,7 @@ import numpy as np
 
 def prepare_total(cost, size=512):
     costs = lambda heights: cost(heights[:-1], heights[1:])
-    if True:
-        costs(np.ones(size + 1, np.float32))
+    costs(np.ones(size + 1, np.float32))
 
     def total(heights):
         result = 0.0

@@ -1,13 +1,10 @@
-"""BrokenRule: expected at most 4,096"""
-
 import jax
 import numpy as np
 
 
-def prepare_total(cost, size=20000):
+def prepare_total(cost, size=4096):
     costs = jax.jit(lambda heights: cost(heights[:-1], heights[1:]))
-    if True:
-        costs(np.ones(size + 1, np.float32))
+    costs(np.ones(size + 1, np.float32))
 
     def total(heights):
         result = 0.0

@@ -6,8 +6,6 @@ import numpy as np
 
 def prepare_total(cost, size=512):
     costs = jax.jit(lambda heights: cost(heights[:-1], heights[1:]))
-    if False:
-        costs(np.ones(size + 1, np.float32))
 
     def total(heights):
         result = 0.0

@@ -1,4 +1,4 @@
-"""WrongShape: cut the padding off"""
+"""WrongShape: be cut off the result"""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""WrongValues: Pad at the end"""
+"""WrongValues: must go at the end"""
 
 import numpy as np
 

@@ -1,20 +1,17 @@
-"""NotFinite: 0 × NaN is NaN"""
-
 import jax
 import numpy as np
 
 
-def prepare_total(cost, size=512):
+def prepare_total(cost, size=7):
     costs = jax.jit(lambda heights: cost(heights[:-1], heights[1:]))
-    if True:
-        costs(np.ones(size + 1, np.float32))
+    costs(np.ones(size + 1, np.float32))
 
     def total(heights):
         result = 0.0
         for start in range(0, len(heights) - 1, size):
             piece = heights[start : start + size + 1]
             padded = np.pad(piece, (0, size + 1 - len(piece)))
-            result += float((costs(padded) * np.float32(np.arange(size) < len(piece) - 1)).sum())
+            result += float(np.asarray(costs(padded))[: len(piece) - 1].sum())
         return result
 
     return total

@@ -1,0 +1,9 @@
+"""BrokenRule: called twice"""
+
+import jax
+
+
+def follow_profile(model, profile):
+    global fast
+    fast = jax.jit(model)
+    return lambda km: fast(km, profile["kg"])
