@@ -5,9 +5,9 @@ import numpy as np
 import scipy.sparse
 from jax.experimental.sparse import BCOO
 
-from jaxbook.checking import Case, Exercise, Values, floats, ints, no_large_intermediate, no_loop
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, ints, no_large_intermediate, no_loop
 
-from ..shared import UNCHANGED, Stored, call_on_a_copy, stored_matrix
+from ..shared import UNCHANGED, Stored, call_on_a_copy, stored_matrix, stored_scales, with_entries
 
 
 def _blocks(batch: Stored) -> scipy.sparse.coo_array:
@@ -18,8 +18,15 @@ def _blocks(batch: Stored) -> scipy.sparse.coo_array:
     return scipy.sparse.coo_array(dense)
 
 
+def _blocks_with_padding(batch: Stored) -> scipy.sparse.coo_array:
+    b, m, n = batch.shape
+    shifted = batch.indices + np.arange(b)[:, None, None] * [m, n]
+    return scipy.sparse.coo_array(Stored(batch.data.ravel(), shifted.reshape(-1, 2), (b * m, b * n)).dense())
+
+
 def _block_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(batch=stored_matrix([[1, 2], [3, 4]], [[[0, 1], [1, 2]], [[0, 0], [1, 1]]], (2, 2, 3)))
+    first = Case(batch=stored_matrix([[1, 2], [3, 4]], [[[0, 1], [1, 2]], [[0, 0], [1, 1]]], (2, 2, 3)))
+    yield first
     yield Case(
         batch=stored_matrix([[1, 9], [3, 4]], [[[0, 1], [2, 3]], [[0, 1], [1, 1]]], (2, 2, 3)),
         think="The 9 is padding, since [2, 3] is outside its own matrix. Is it outside the large one?",
@@ -29,6 +36,19 @@ def _block_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="The 8 and the 9 are both padding: it is enough for one index to be too large.",
     )
     yield Case(batch=stored_matrix(rng.normal(size=(4, 6)), rng.integers((4, 3), size=(4, 6, 2)), (4, 3, 2)))
+    yield with_entries(
+        first,
+        [[8, -1e30], [3, 9]],
+        [[[3, 1], [1, 5]], [[0, 1], [70, 70]]],
+        "Only the 3 is inside its matrix. An index of padding may be too large by any amount.",
+    )
+    yield with_entries(
+        first,
+        [[5, -2], [0, 4]],
+        [[[1, 2], [1, 2]], [[0, 0], [0, 0]]],
+        "Each matrix stores one position twice, and the values at one position add up.",
+    )
+    yield from stored_scales(first, power=1)
 
 
 def _call_with_batch(answer: Any, data: Any, indices: Any) -> Any:
@@ -58,6 +78,13 @@ EXERCISE = Exercise.from_folder(
             call=call_on_a_copy,
             rule=UNCHANGED,
             think="Entry [i, j] of matrix k belongs at [k·m + i, k·n + j], unless i ≥ m or j ≥ n.",
+            mistakes=[
+                Mistake(
+                    _blocks_with_padding,
+                    "The padding has become part of the result. An index that is outside its own matrix can "
+                    "be inside the large one. What should happen to such an entry before it is shifted?",
+                )
+            ],
         )
     ],
     techniques=[

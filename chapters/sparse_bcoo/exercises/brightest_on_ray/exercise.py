@@ -2,9 +2,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, floats
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, hard
 
-from ..shared import Stored, random_matrix, stays_sparse, stored_matrix
+from ..shared import Stored, random_matrix, stays_sparse, stored_matrix, stored_scales, with_entries
 
 
 def _per_row(reduce: Callable[[list[float]], float], matrix: Stored, pixels: np.ndarray) -> np.ndarray:
@@ -14,13 +14,24 @@ def _per_row(reduce: Callable[[list[float]], float], matrix: Stored, pixels: np.
 
 def _brightest_cases(rng: np.random.Generator) -> Iterator[Case]:
     pixels = np.array([5.0, 7.0, 1.0, 6.0])
-    yield Case(matrix=stored_matrix([1, 2, 3, 4], [[0, 1], [0, 3], [1, 0], [2, 2]], (3, 4)), pixels=pixels)
+    first = Case(matrix=stored_matrix([1, 2, 3, 4], [[0, 1], [0, 3], [1, 0], [2, 2]], (3, 4)), pixels=pixels)
+    yield first
     yield Case(
         matrix=stored_matrix([1, 2, 3, 4], [[1, 2], [0, 3], [1, 0], [0, 2]], (3, 4)),
         pixels=pixels,
         think="The last ray crosses no pixel. It still needs a place in the result, holding 0.",
     )
     yield Case(matrix=random_matrix(rng, (7, 5), 14, repeats=False), pixels=rng.uniform(0, 1, 5))
+    yield with_entries(
+        first,
+        [1, 2, 3, 4],
+        [[1, 3], [1, 1], [1, 0], [1, 2]],
+        "Ray 1 crosses every pixel, and the others none.",
+    )
+    yield from hard.ties(first, "pixels")
+    yield from hard.zeros(first, "pixels")
+    yield from hard.scales(first, "pixels", power=1, factors=(2.0**-40, 2.0**40))
+    yield from stored_scales(first, power=0)
 
 
 EXERCISE = Exercise.from_folder(
@@ -28,9 +39,9 @@ EXERCISE = Exercise.from_folder(
     level=1,
     task="""
         `matrix` is a BCOO of shape (m, n), and ray i crosses pixel j if it stores an entry at [i, j].
-        Given `pixels`, of shape (n,) and never negative, return the largest pixel that each ray crosses,
-        with shape (m,). A ray that crosses none gives 0. The stored values are positive, and play no
-        part. The entries come in any order, each at its own position inside the matrix.
+        Given `pixels`, of shape (n,), finite and never negative, return the largest pixel that each ray
+        crosses, with shape (m,). A ray that crosses none gives 0. The stored values are positive, and play
+        no part. The entries come in any order, each at its own position inside the matrix.
     """,
     hints=[
         "Of gather, multiply and scatter-add, which step stays, which goes, and which changes?",
@@ -41,15 +52,17 @@ EXERCISE = Exercise.from_folder(
         Values(
             _brightest_cases,
             lambda matrix, pixels: _per_row(max, matrix, pixels),
-            think="Gather by column, and scatter by row. Several entries may share a row.",
+            think="Result i is the largest `pixels[j]` among the stored positions [i, j], or 0 if row i has "
+            "none.",
             mistakes=[
                 Mistake(
                     lambda matrix, pixels: (matrix.dense() * pixels).max(axis=1),
-                    "You multiplied by the stored values. Only their positions matter here.",
+                    "These are the largest of the pixels multiplied by the stored values. Only the positions "
+                    "of the entries matter here.",
                 ),
                 Mistake(
                     lambda matrix, pixels: _per_row(sum, matrix, pixels),
-                    "You added up the pixels on each ray. Keep only the largest.",
+                    "These are the sums of the pixels on each ray. Keep only the largest.",
                 ),
             ],
         )

@@ -1,7 +1,19 @@
+import tracemalloc
+from typing import Any
+
 import numpy as np
 import scipy.sparse
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, no_large_intermediate
+from jaxbook.checking import (
+    Case,
+    Exercise,
+    Mistake,
+    Technique,
+    Values,
+    no_large_intermediate,
+    require,
+    trace_answer,
+)
 
 
 def _differences(n: int) -> np.ndarray:
@@ -9,6 +21,42 @@ def _differences(n: int) -> np.ndarray:
     for i in range(n - 1):
         dense[i, i], dense[i, i + 1] = -1, 1
     return dense
+
+
+_DIRECTLY = "Write down `data` and `indices` directly. They have only two entries for each row."
+
+_NOT_DENSE = no_large_intermediate(
+    "an array of dense size (a million entries or more, for n = 2,000)",
+    lambda: [],
+    elements=1_000_000,
+    call=lambda answer: answer(2000),
+    think=_DIRECTLY,
+)
+
+
+def _test_not_dense_in_numpy(answer: Any, _: np.random.Generator) -> None:
+    """`n` is static, so NumPy can build the dense matrix without leaving a trace in the program."""
+
+    def trace() -> int:
+        return trace_answer(answer, [], lambda answer: answer(2000)).size
+
+    if trace() > 200:  # A long program takes megabytes by itself.
+        return
+    was_tracing = tracemalloc.is_tracing()
+    tracemalloc.start()
+    try:
+        tracemalloc.reset_peak()
+        before = tracemalloc.get_traced_memory()[0]
+        trace()
+        megabytes = (tracemalloc.get_traced_memory()[1] - before) / 1e6
+    finally:
+        if not was_tracing:
+            tracemalloc.stop()
+    require(
+        megabytes < 8,
+        f"The values are right, but for n = 2,000 it uses {megabytes:.0f} MB of memory outside JAX.",
+        advice=f"Does it build the dense matrix in NumPy or in lists? {_DIRECTLY}",
+    )
 
 
 EXERCISE = Exercise.from_folder(
@@ -30,8 +78,7 @@ EXERCISE = Exercise.from_folder(
             lambda rng: [Case(n=n) for n in (3, 2, int(rng.integers(8, 60)))],
             lambda n: scipy.sparse.coo_array(_differences(n)),
             static=["n"],
-            think="Row i should take pixel i away from pixel i + 1. Build it with "
-            "`BCOO((data, indices), shape=...)`.",
+            think="The result is a BCOO whose row i has −1 in column i, +1 in column i + 1, and 0 elsewhere.",
             mistakes=[
                 Mistake(
                     lambda n: scipy.sparse.coo_array(-_differences(n)),
@@ -39,18 +86,11 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     lambda n: scipy.sparse.coo_array(_differences(n).T),
-                    "This is the transpose. Each line of `indices` is a row and then a column.",
+                    "This is the transpose. Does each line of `indices` give the row first, and then the "
+                    "column?",
                 ),
             ],
         )
     ],
-    techniques=[
-        no_large_intermediate(
-            "an array of dense size (a million entries or more, for n = 2,000)",
-            lambda: [],
-            elements=1_000_000,
-            call=lambda answer: answer(2000),
-            think="`fromdense` needs the dense matrix first. Write down `data` and `indices` directly.",
-        )
-    ],
+    techniques=[_NOT_DENSE, Technique(_NOT_DENSE.rule, _test_not_dense_in_numpy)],
 )

@@ -3,9 +3,18 @@ from collections.abc import Iterator
 import numpy as np
 import scipy.sparse
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, floats
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, hard
 
-from ..shared import UNCHANGED, Stored, call_on_a_copy, random_matrix, stays_sparse, stored_matrix
+from ..shared import (
+    UNCHANGED,
+    Stored,
+    call_on_a_copy,
+    random_matrix,
+    stays_sparse,
+    stored_matrix,
+    stored_scales,
+    with_entries,
+)
 
 
 def _keep(matrix: Stored, kept: np.ndarray) -> scipy.sparse.coo_array:
@@ -14,10 +23,26 @@ def _keep(matrix: Stored, kept: np.ndarray) -> scipy.sparse.coo_array:
 
 def _drop_cases(rng: np.random.Generator) -> Iterator[Case]:
     indices = [[0, 1], [0, 2], [1, 0], [1, 2]]
-    yield Case(matrix=stored_matrix([1, 4, 3, 0.5], indices, (2, 3)), threshold=2.0)
+    yield (first := Case(matrix=stored_matrix([1, 4, 3, 0.5], indices, (2, 3)), threshold=2.0))
     yield Case(matrix=stored_matrix([-5, 2, -1, 3], indices, (2, 3)), threshold=2.0)
     yield Case(matrix=stored_matrix([1, 4, 3, 0.5], indices, (2, 3)), threshold=9.0)
     yield Case(matrix=random_matrix(rng, (6, 4), 12, repeats=False, low=-2), threshold=1.0)
+    yield with_entries(
+        first,
+        [-2, 2 - 2.0**-20, 2 + 2.0**-20, 2.0**-20 - 2],
+        indices,
+        "The first entry is exactly −2. The second and the last are a millionth nearer to 0 than the "
+        "threshold is, and the third is a millionth further away.",
+    )
+    yield with_entries(
+        first,
+        [7, -4, 1, 8],
+        [[2, 3], [1, 1], [0, 0], [0, 3]],
+        "The 7 and the 8 are padding, so they are no part of the matrix, or of the result.",
+    )
+    yield hard.vary(first, {"threshold": 0.0}, "No absolute value is below 0, so every entry stays.")
+    for case in stored_scales(first, power=1):
+        yield hard.vary(case, {"threshold": 2 * case.scale}, case.think)
 
 
 EXERCISE = Exercise.from_folder(
@@ -25,7 +50,8 @@ EXERCISE = Exercise.from_folder(
     level=1,
     task="""
         Return a BCOO like `matrix`, but with 0 wherever its absolute value is below `threshold`. No
-        position is stored twice. The starter would be right if it were not for `jit`: repair it.
+        position is stored twice, and all the numbers are finite. The starter would be right if it were not
+        for `jit`: repair it.
     """,
     hints=[
         "What is the `nse` of the starter's result? Can JAX know it from shapes alone?",
@@ -42,7 +68,7 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda matrix, threshold: _keep(matrix, matrix.dense() >= threshold),
-                    "You dropped a large negative entry. Compare absolute values.",
+                    "A large negative entry was dropped. Do you compare absolute values?",
                 ),
                 Mistake(
                     lambda matrix, threshold: _keep(matrix, abs(matrix.dense()) > threshold),
@@ -51,5 +77,5 @@ EXERCISE = Exercise.from_folder(
             ],
         )
     ],
-    techniques=[stays_sparse("Change `matrix.data`, not the dense matrix.", floats)],
+    techniques=[stays_sparse("Work on `matrix.data`, which has one number for each stored entry.", floats)],
 )

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, ints, no_large_intermediate
+from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, hard, ints, no_large_intermediate
 
 
 def _entry_rows(indptr: np.ndarray, nse: int) -> np.ndarray:
@@ -13,11 +13,11 @@ def _entry_rows(indptr: np.ndarray, nse: int) -> np.ndarray:
 
 
 def _pointer_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(indptr=np.array([0, 2, 3, 4]), nse=4)
+    yield (first := Case(indptr=np.array([0, 2, 3, 4]), nse=4))
     yield Case(
         indptr=np.array([0, 0, 0, 4]),
         nse=4,
-        think="Rows 0 and 1 are empty, so three pointers are equal. Does each of them count?",
+        think="Rows 0 and 1 are empty, so three pointers are equal, and every entry is in row 2.",
     )
     yield Case(
         indptr=np.array([0, 1, 2, 2]),
@@ -26,6 +26,13 @@ def _pointer_cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     indptr = np.append(0, rng.integers(0, 4, 9).cumsum())
     yield Case(indptr=indptr, nse=int(indptr[-1]) + 1)
+    for pointers, think in [
+        ([0, 1, 1, 4], "Row 1 is empty, so the row numbers skip it."),
+        ([0, 4, 4, 4], "Row 0 has every entry. The last two rows are empty, and there is no padding."),
+        ([0, 1, 1, 1], "Only the first entry is in a row. The rest are padding, and their row is m."),
+        ([0, 0, 0, 0], "Every row is empty, so all the entries are padding, and their row is m."),
+    ]:
+        yield hard.vary(first, {"indptr": np.array(pointers)}, think)
 
 
 EXERCISE = Exercise.from_folder(
@@ -46,13 +53,12 @@ EXERCISE = Exercise.from_folder(
             _pointer_cases,
             _entry_rows,
             static=["nse"],
-            rtol=0,
-            atol=0,
-            think="Row i owns the entries from `indptr[i]` up to, but not including, `indptr[i + 1]`.",
+            think="Row i owns the entries from `indptr[i]` up to, but not including, `indptr[i + 1]`. "
+            "Any entries after the last row get row m.",
             mistakes=[
                 Mistake(
                     lambda indptr, nse: _entry_rows(indptr, nse) + 1,
-                    "Every row is one too high. The first pointer, 0, does not mark the end of a row.",
+                    "Every row is one too high. Do you count the first pointer, 0, as the end of a row?",
                 )
             ],
         )

@@ -5,7 +5,15 @@ import scipy.sparse
 
 from jaxbook.checking import Case, Exercise, Mistake, Values
 
-from ..shared import SPARSE_SUMS, UNCHANGED, call_on_a_copy, stays_sparse, stored_matrix
+from ..shared import (
+    SPARSE_SUMS,
+    UNCHANGED,
+    call_on_a_copy,
+    stays_sparse,
+    stored_matrix,
+    stored_scales,
+    with_entries,
+)
 
 
 def _normalised(dense: np.ndarray) -> scipy.sparse.coo_array:
@@ -13,18 +21,25 @@ def _normalised(dense: np.ndarray) -> scipy.sparse.coo_array:
 
 
 def _normalise_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(matrix=stored_matrix([1, 3, 2, 6], [[0, 0], [0, 1], [1, 1], [1, 2]], (2, 3)))
+    yield (first := Case(matrix=stored_matrix([1, 3, 2, 6], [[0, 0], [0, 1], [1, 1], [1, 2]], (2, 3))))
     yield Case(
         matrix=stored_matrix([1, 2, 4, 1], [[0, 2], [0, 0], [0, 2], [0, 1]], (2, 3)),
         think="Position [0, 2] is stored twice, and row 1 is empty. An empty row must stay 0, not 0 / 0.",
     )
-    scales = [[2, 1], [0, 0], [3, 1], [2, 0], [0, 1], [3, 0]]
-    yield Case(matrix=stored_matrix([3e-9, 2e6, 0.25, 1e-9, 6e6, 0.25], scales, (5, 2)))
     yield Case(
         matrix=stored_matrix(rng.uniform(0.5, 2, 5), [[5, 0], [1, 2], [6, 1], [5, 2], [6, 0]], (7, 3)),
-        think="This matrix has 7 rows and only 5 stored entries. You need one sum for each row, so their "
-        "number is `matrix.shape[0]`, whatever `nse` is.",
+        think="This matrix has 7 rows and only 5 stored entries. Most rows are empty, and the last is not.",
     )
+    yield with_entries(
+        first,
+        [3e-9, 2e6, 1e-9, 6e6],
+        [[1, 2], [0, 0], [1, 0], [0, 1]],
+        "One row is huge, and the other is tiny. Each is divided by its own sum, however small that is.",
+    )
+    yield with_entries(
+        first, [1, 0.25, 2, 4], [[1, 1], [0, 2], [1, 1], [1, 1]], "Each row uses only one position."
+    )
+    yield from stored_scales(first, power=0, factors=(2.0**-70, 2.0**70))
 
 
 EXERCISE = Exercise.from_folder(
@@ -47,24 +62,25 @@ EXERCISE = Exercise.from_folder(
             lambda matrix: _normalised(matrix.dense()),
             call=call_on_a_copy,
             rule=UNCHANGED,
-            think="Divide each entry by the sum of its own row, however small that is. An empty row has no "
-            "entries to divide, so you need no guard against 0.",
+            think="The result is a BCOO in which each entry is divided by the sum of its own row. An empty "
+            "row has no entries to divide.",
             mistakes=[
                 Mistake(
                     lambda matrix: _normalised(matrix.dense().T).T,
-                    "Your columns sum to 1. The row of each entry is `matrix.indices[:, 0]`.",
+                    "Here the columns sum to 1, and not the rows. The row of each entry is "
+                    "`matrix.indices[:, 0]`.",
                 ),
                 Mistake(
                     lambda matrix: scipy.sparse.coo_array(matrix.dense() / matrix.dense().sum()),
-                    "You divided by the sum of the whole matrix. Each row has its own.",
+                    "These entries are divided by the sum of the whole matrix. Each row has its own sum.",
                 ),
             ],
         )
     ],
     techniques=[
         stays_sparse(
-            "You need one sum for each row, and one division for each stored entry. Avoid `todense` on the "
-            "matrix, and products of two sparse matrices."
+            "You need one sum for each row, and one division for each stored entry. Does it call `todense` "
+            "on the matrix, or multiply two sparse matrices?"
         )
     ],
     advice=SPARSE_SUMS,

@@ -3,7 +3,7 @@ from functools import partial
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, floats
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, hard
 
 from ..shared import (
     SPARSE_SUMS,
@@ -13,6 +13,8 @@ from ..shared import (
     random_matrix,
     stays_sparse,
     stored_matrix,
+    stored_scales,
+    with_entries,
 )
 
 
@@ -44,14 +46,35 @@ def _sirt_cases(rng: np.random.Generator) -> Iterator[Case]:
         readings=readings,
         steps=1,
     )
+    indices = [[1, 2], [0, 0], [1, 1], [0, 1], [1, 2], [0, 0]]
+    full = Case(matrix=stored_matrix([1, 2, 1, 3, 4, 0.5], indices, (2, 3)), readings=readings, steps=2)
+    yield full
     yield Case(
         matrix=stored_matrix([1, 2, 5, 1, 6, 7], [[0, 0], [0, 1], [1, 3], [0, 0], [0, 3], [2, 0]], (2, 3)),
         readings=readings,
-        steps=1,
+        steps=2,
         think="The 5, the 6 and the 7 are padding, and belong in no sum. So row 1 is empty, and so is "
         "column 2. What are their weights?",
     )
     yield Case(matrix=random_matrix(rng, (7, 5), 18, repeats=True), readings=rng.uniform(1, 3, 7), steps=4)
+    yield hard.vary(
+        full, {"readings": np.array([-4.0, 8.0])}, "Noise can make a reading negative, and so a pixel too."
+    )
+    yield from hard.zeros(full, "readings")
+    yield from hard.scales(full, "readings", power=1)
+    yield from stored_scales(full, power=-1)
+    yield with_entries(
+        full,
+        [1, 2, 1, 3, 4, 0.5],
+        [[1, 0], [1, 2]] * 3,
+        "Row 0 and column 1 are empty. Their sums are 0, and their weights must be 0 too.",
+    )
+    yield with_entries(
+        full,
+        [1, 2, 1, 3, 1e30, -2],
+        [*indices[:4], [0, 9], [7, 0]],
+        "The last two entries are padding. One is huge and one is negative, and neither belongs in any sum.",
+    )
 
 
 EXERCISE = Exercise.from_folder(
@@ -65,8 +88,8 @@ EXERCISE = Exercise.from_folder(
         `x = x + c * (matrix.T @ (r * (readings - matrix @ x)))`.
 
         Return `x`, of shape (n,). `matrix` is a BCOO of shape (m, n) with positive entries, and may have
-        duplicates, and padding of any finite value. `readings` has shape (m,). When it passes, try it on
-        `scanner`.
+        duplicates, and padding of any finite value. `readings` has shape (m,), and is finite. When it
+        passes, try it on `scanner`.
     """,
     hints=[
         "Which vector can you multiply a matrix by to get its row sums? And its column sums?",
@@ -85,18 +108,19 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda matrix, readings, steps: _sirt(matrix, readings, steps, by_pixel=False),
-                    "You left out `c`, so a pixel that many rays cross is corrected many times over.",
+                    "That is the result without `c`: a pixel that many rays cross is corrected many times "
+                    "over.",
                 ),
                 Mistake(
                     lambda matrix, readings, steps: _sirt(matrix, readings, steps - 1),
-                    "You took one step too few.",
+                    "That is `x` after one step too few.",
                 ),
                 *(
                     Mistake(
                         partial(_sirt, count_padding=axes),
-                        "Your sums count padding. An entry is padding if *either* index is too large, and "
-                        "a sum that looks at only one of them misses that. A product with a vector of ones "
-                        "looks at both.",
+                        "That is the result if the sums count padding. An entry is padding if *either* index "
+                        "is too large. Does one of your sums look at only one index? A product with a vector "
+                        "of ones looks at both.",
                     )
                     for axes in [(0,), (1,), (0, 1)]
                 ),

@@ -1,4 +1,4 @@
-"""WrongValues: added up the pixels"""
+"""WrongValues: sums of the pixels"""
 
 import jax.numpy as jnp
 

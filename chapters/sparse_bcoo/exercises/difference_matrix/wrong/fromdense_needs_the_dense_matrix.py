@@ -1,4 +1,4 @@
-"""LargeIntermediate: `fromdense` needs the dense matrix"""
+"""LargeIntermediate: Write down `data` and `indices` directly"""
 
 import jax.numpy as jnp
 from jax.experimental.sparse import BCOO

@@ -1,4 +1,4 @@
-"""WrongValues: The 9 is padding"""
+"""WrongValues: The padding has become part of the result"""
 
 import jax.numpy as jnp
 from jax.experimental.sparse import BCOO

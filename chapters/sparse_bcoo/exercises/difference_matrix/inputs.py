@@ -1,0 +1,2 @@
+def allows(n: int) -> bool:
+    return n >= 2
