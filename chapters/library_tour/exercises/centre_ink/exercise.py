@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, floats, no_loop
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, hard, no_loop
 
 
 def _moved(image: np.ndarray, offset: np.ndarray) -> np.ndarray:
@@ -22,14 +22,25 @@ def _to_middle(image: np.ndarray) -> np.ndarray:
 def _centre_cases(rng: np.random.Generator) -> Iterator[Case]:
     dot = np.zeros((3, 5))
     dot[1, 1] = 4
-    yield Case(image=dot)
-    yield Case(image=rng.uniform(size=(4, 6)) * np.linspace(1, 0, 6) * np.linspace(0.1, 1, 4)[:, None])
+    yield (first := Case(image=dot))
+    yield (drawn := Case(image=rng.uniform(0.2, 1, dot.shape) * np.linspace(1, 0.1, 5) * [[0.1], [0.4], [1]]))
+    rows, columns = np.indices((8, 12))
     yield Case(
-        image=rng.uniform(size=(8, 8)) ** 4 / 100,
-        think="This picture is faint: its ink adds up to less than 1. Divide by the true total unless that "
-        "is 0.",
+        image=rng.uniform(0.5, 1, rows.shape) * 0.5 ** (rows + 11 - columns),
+        think="Most of this ink is in one corner, so it has far to move. The height and the width are even, "
+        "so the middle lies between pixels.",
     )
-    yield Case(image=np.zeros((2, 3)), think="This picture is blank, so its centre of ink is 0 / 0.")
+    yield hard.vary(
+        first,
+        {"image": drawn.args["image"] / 64},
+        "This picture is faint: its ink adds up to less than 1. Its centre is that of a darker copy.",
+        scale=1 / 64,
+    )
+    yield hard.vary(first, {"image": 0 * dot}, "This picture is blank, so its centre of ink is 0 / 0.")
+    yield hard.vary(
+        first, {"image": 0 * dot + 3}, "The ink is spread evenly, so the picture stays where it is."
+    )
+    yield from hard.scales(drawn, "image", power=1, factors=(2.0**-50, 2.0**20))
 
 
 EXERCISE = Exercise.from_folder(
@@ -37,9 +48,9 @@ EXERCISE = Exercise.from_folder(
     level=2,
     task="""
         Undo the scanner's slip. The *centre of ink* of an `image` of shape (h, w) is its mean row and mean
-        column, with each pixel weighted by its ink, which is never negative. Shift the picture by the
-        offset that leads from there to the middle, ((h − 1) / 2, (w − 1) / 2). Shift as `shift` does, which
-        you may call: linearly, with blank paper outside. (It is `shift_image` in
+        column, with each pixel weighted by its ink, which is finite and never negative. Shift the picture
+        by the offset that leads from there to the middle, ((h − 1) / 2, (w − 1) / 2). Shift as `shift` does,
+        which you may call: linearly, with blank paper outside. (It is `shift_image` in
         `jaxbook.chapters.library_tour`.) A blank picture stays blank.
     """,
     hints=[
@@ -57,19 +68,22 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda image: _moved(image, -_to_middle(image)),
-                    "The ink moved away from the middle. Check the sign of the offset.",
+                    "The ink moved away from the middle. Is the sign of the offset right?",
                 ),
                 Mistake(
                     lambda image: _moved(image, _to_middle(image)[::-1]),
-                    "The two parts of the offset are swapped. The first is down, and the second is right.",
+                    "That is the shift with the two parts of the offset swapped. The first is down, and the "
+                    "second is right.",
                 ),
                 Mistake(
                     lambda image: _moved(image, _to_middle(image) + 0.5),
-                    "You are half a pixel out. The middle of rows 0, 1 and 2 is 1, which is (h − 1) / 2.",
+                    "The picture is half a pixel too far down and to the right. Do you take h / 2 as the "
+                    "middle? The middle of rows 0, 1 and 2 is 1, which is (h − 1) / 2.",
                 ),
                 Mistake(
                     lambda image: _moved(image, _to_middle(image).round()),
-                    "You moved it by whole pixels. Keep the fraction, and interpolate with `order=1`.",
+                    "The picture has moved by whole pixels. Is the offset rounded, or is the nearest pixel "
+                    "taken? Keep the fraction, and interpolate linearly.",
                 ),
             ],
         )

@@ -3,7 +3,7 @@ from typing import Any
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Raised, Values
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, hard
 
 
 def _perceptron(params: Any, pixels: np.ndarray, label: Any, *, limit: float = 3, add: bool = True) -> Any:
@@ -16,21 +16,29 @@ def _perceptron(params: Any, pixels: np.ndarray, label: Any, *, limit: float = 3
 
 
 def _perceptron_cases(rng: np.random.Generator) -> Iterator[Case]:
-    params = {"W": np.array([[1.0, 0.0], [0.0, 1.0], [0.0, -1.0]]), "b": np.array([0.0, 0.5, 0.0])}
-    for label in (2, 0):
-        yield Case(params=params, pixels=np.array([2.0, 1.0]), label=np.array(label))
-    params = {"W": np.array([[2.5, -2.5], [2.5, -3.0]]), "b": np.array([-2.5, -3.0])}
-    yield Case(params=params, pixels=np.array([1.0, 2.0]), label=np.array(1))
-    yield Case(
-        params={"W": np.array([[5.0, 0.0], [0.0, -4.0]]), "b": np.zeros(2)},
-        pixels=np.array([1.0, 0.0]),
-        label=np.array(0),
+    def case(W: Any, b: Any, pixels: Any, label: int, think: str = "") -> Case:
+        params = {"W": np.array(W, float), "b": np.array(b, float)}
+        return Case(params=params, pixels=np.array(pixels, float), label=np.array(label), think=think)
+
+    W, b = [[1, 0], [0, 1], [0, -1]], [0, 0.5, 0]
+    yield (first := case(W, b, [2, 1], 2))
+    yield case(W, b, [2, 1], 0)
+    yield case([[2.5, -2.5], [2.5, -3], [-3, -3]], [-2.5, -3, 0], [1, 2], 1)
+    yield case([[5, 0], [0, -4], [0, 0]], [0, 0, 0], [1, 0], 0)
+    yield case(W, [0, 2.75, 2.5], [1.25, -0.5], 1, "Here `b` decides the guess, and one pixel is negative.")
+    yield case(
+        [[4, 0], [5, 0], [0, 0]], [0, 0, 0], [1, 0], 0, "The guess comes before the clipping, so it is 1."
     )
-    # The products are exact quarters and the biases differ by less, so no two scores tie.
-    params = {"W": rng.integers(-10, 11, (4, 3)) / 4, "b": rng.permutation(4) / 16}
+    # The products are exact eighths and the biases differ by less, so no two scores tie.
+    params = {"W": (2 * rng.integers(-10, 10, (4, 3)) + 1) / 8, "b": (rng.permutation(4) + 1) / 64}
     pixels = rng.integers(1, 4, 3).astype(float)
     guess = np.argmax(params["W"] @ pixels + params["b"])
     yield Case(params=params, pixels=pixels, label=np.array((guess + rng.integers(1, 4)) % 4))
+    for label in (1, 0):
+        untrained = case(np.zeros((3, 2)), np.zeros(3), [2, 1], label)
+        yield hard.vary(untrained, {}, "All the scores tie, and `argmax` then guesses the first digit, 0.")
+    yield from hard.zeros(first, "pixels")
+    yield from hard.scales(first, "pixels", power=0)
 
 
 EXERCISE = Exercise.from_folder(
@@ -40,7 +48,7 @@ EXERCISE = Exercise.from_folder(
         This digit reader comes from an old tutorial. If it guesses wrongly, it adds the picture to the
         right digit's row of `W` and takes it from the guessed row, and moves those entries of `b` by +1 and
         −1. A right guess adds nothing. Then it clips every parameter to between −3 and 3. Make it run on
-        today's JAX, with the same meaning.
+        today's JAX, with the same meaning. All the numbers are finite.
     """,
     hints=[
         "Which name does the error complain of? Is it in the table?",
@@ -51,13 +59,14 @@ EXERCISE = Exercise.from_folder(
         Values(
             _perceptron_cases,
             _perceptron,
-            think="`signs` is +1 at the label plus −1 at the guess. `W` gains `outer(signs, pixels)`, "
-            "`b` gains `signs`, and both are clipped.",
+            think="The guess is the first largest entry of `W @ pixels + b`, and `signs` is +1 at the label "
+            "plus −1 at the guess. `W` gains `outer(signs, pixels)`, `b` gains `signs`, and both are "
+            "clipped.",
             mistakes=[
                 Mistake(
                     lambda *args: _perceptron(*args, add=False),
-                    "The guess was right, so the +1 and the −1 should cancel. `index_add` is `.add`, not "
-                    "`.set`.",
+                    "The guess was right, so the +1 and the −1 should cancel, but only the −1 is left. Did "
+                    "`index_add` become `.set`? It is `.add`.",
                 ),
                 Mistake(lambda *args: _perceptron(*args, limit=np.inf), "The result has not been clipped."),
             ],

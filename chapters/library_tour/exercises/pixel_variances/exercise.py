@@ -3,14 +3,19 @@ from typing import Any
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, ints, no_loop
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, hard, ints, no_loop
 
 
 def _variance_cases(rng: np.random.Generator) -> Iterator[Case]:
     images = np.array([[[0.0, 1.0]], [[2.0, 0.0]], [[4.0, 1.0]], [[2.0, 3.0]], [[2.0, 6.0]]])
     yield Case(images=images, labels=np.array([0, 1, 0, 1, 1]), count=2)
-    yield Case(images=rng.uniform(size=(7, 3, 3)), labels=np.array([2, 0, 2, 1, 2, 0, 2]), count=3)
+    yield (drawn := Case(images=rng.normal(size=images.shape), labels=np.array([1, 0, 0, 1, 0]), count=2))
     yield Case(images=rng.uniform(size=(40, 4, 5)), labels=rng.permutation(40) % 12, count=12)
+    alone = "Only one picture has the label 0, so it is its own mean, and its variances are 0."
+    yield hard.vary(drawn, {"labels": np.array([1, 1, 0, 1, 1])}, alone)
+    yield from hard.ties(drawn, "images")
+    yield from hard.scales(drawn, "images", power=2)
+    yield from hard.offset(drawn, "images", by=4000, gain=0.25)
 
 
 def _by_label(statistic: Any) -> Any:
@@ -21,9 +26,9 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=1,
     task="""
-        Where do people's sevens differ? `images` has shape (n, h, w), and `labels`, of shape (n,), run
-        from 0 to `count` − 1; each occurs at least once. For each label, return the variance of each
-        pixel over the pictures with that label: the mean squared difference from their mean. The
+        Where do people's sevens differ? `images` holds finite floats, with shape (n, h, w). `labels`, of
+        shape (n,), run from 0 to `count` − 1; each occurs at least once. For each label, return the variance
+        of each pixel over the pictures with that label: the mean squared difference from their mean. The
         result has shape (count, h, w).
     """,
     hints=[
@@ -48,16 +53,17 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     _by_label(lambda group: len(group) * group.var(axis=0) / (len(group) - 1)),
-                    "You divided by one less than the number of pictures. Here, divide by the number itself.",
+                    "These sums of squares are divided by one less than the number of pictures. Here, divide "
+                    "by the number itself.",
                 ),
             ],
         )
     ],
     advice={
-        Raised.matching(
-            "ConcretizationTypeError"
-        ): "Under `jit`, the labels' values cannot decide a shape. Give "
-        "`num_segments=count` to `segment_sum`, and `length=count` to `bincount`."
+        Raised.matching(r"(?s)ConcretizationTypeError.*segment_sum\(\) `num_segments`"): "Under `jit`, the "
+        "labels' values cannot decide a shape. Give `num_segments=count` to `segment_sum`.",
+        Raised.matching(r"(?s)ConcretizationTypeError.*of jnp\.bincount"): "Under `jit`, the labels' values "
+        "cannot decide a shape. Give `length=count` to `jnp.bincount`.",
     },
     techniques=[
         no_loop("pictures", lambda n: [floats(n, 2, 3), ints(n)], call=lambda f, x, y: f(x, y, 3)),

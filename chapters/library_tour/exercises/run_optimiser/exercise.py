@@ -5,7 +5,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, constant_size, floats
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, constant_size, floats, hard
 
 
 def _momentum_case(params: Any, steps: int, rate: float, mass: float, shrink: float = 0.0) -> Case:
@@ -28,10 +28,12 @@ def _momentum_case(params: Any, steps: int, rate: float, mass: float, shrink: fl
 
 
 def _optimiser_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield _momentum_case(np.array([0.0, 5.0]), 2, rate=0.5, mass=0.25)
-    nested = {"W": rng.normal(size=(2, 2)), "b": rng.normal(size=2)}
-    yield _momentum_case(nested, 7, rate=0.1, mass=0.9)
+    yield (first := _momentum_case(np.array([0.0, 5.0]), 2, rate=0.5, mass=0.25))
+    nested = {"W": rng.normal(size=(2, 2)), "rest": (rng.normal(size=2), rng.normal(size=()))}
+    yield _momentum_case(nested, 25, rate=0.1, mass=0.9)
     yield _momentum_case(np.array([2.0, -3.0]), 3, rate=0.1, mass=0.5, shrink=0.25)
+    far = "Here the parameters are far from the minimum, so the gradients and the updates are very large."
+    yield hard.vary(first, {"params": np.array([3e6, -5e6])}, far, scale=1e6)
 
 
 def _descend(settings: Any, _: Any, params: Any, steps: int, *, forget: bool = False, sign: int = 1) -> Any:
@@ -76,12 +78,13 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda *args: _descend(*args, forget=True),
-                    "Every step started from the initial state, so the momentum was lost. Carry the new "
-                    "state to the next step.",
+                    "That is the result if the momentum was lost after every step. Does each step start from "
+                    "the initial state? Carry the new state to the next step.",
                 ),
                 Mistake(
                     lambda *args: _descend(*args, sign=-1),
-                    "You went uphill. Optax's updates already have their minus sign, so add them.",
+                    "The parameters went uphill. Do you subtract the updates, or negate the gradient? "
+                    "Optax's updates already have their minus sign.",
                 ),
             ],
         )

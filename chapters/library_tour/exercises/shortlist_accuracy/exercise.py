@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, floats, ints, no_loop
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, hard, ints, no_loop
 
 
 def _on_shortlist(scores: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
@@ -10,12 +10,18 @@ def _on_shortlist(scores: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
 
 
 def _shortlist_cases(rng: np.random.Generator) -> Iterator[Case]:
-    scores = np.array([[9.0, 5.0, 1.0], [2.0, 7.0, 4.0], [3.0, 6.0, 8.0], [1.0, 9.0, 5.0]])
-    yield Case(scores=scores, labels=np.array([0, 2, 0, 1]), k=2)
+    scores_by_hand = np.array([[9.0, 5.0, 1.0], [2.0, 7.0, 4.0], [3.0, 6.0, 8.0], [1.0, 9.0, 5.0]])
+    yield Case(scores=scores_by_hand, labels=np.array([0, 2, 0, 1]), k=2)
     for n, classes, k in [(31, 4, 1), (53, 7, 3), (3, 3, 3)]:
         ranks = rng.permuted(np.tile(np.arange(classes), (n, 1)), axis=1)  # So that no row has a tie.
         scores = -ranks - rng.uniform(1, 1.9, (n, classes))
         yield Case(scores=scores, labels=rng.integers(classes, size=n), k=k)
+    # Every label comes second, and then every label comes third, so that no two errors can cancel.
+    for labels in ([1, 2, 1, 2], [2, 0, 0, 0]):
+        close = Case(scores=scores_by_hand, labels=np.array(labels), k=2)
+        yield from hard.scales(close, "scores", power=0, factors=(2.0**-40, 2.0**20))
+        far = "Here the scores are large and close together. Only their order within a row matters."
+        yield hard.vary(close, {"scores": scores_by_hand + 1e6}, far)
 
 
 EXERCISE = Exercise.from_folder(
@@ -23,8 +29,8 @@ EXERCISE = Exercise.from_folder(
     level=1,
     task="""
         A clerk can settle a doubtful digit quickly if the right one is on a shortlist. `scores` has shape
-        (n, classes), with no ties in a row, and `labels` has shape (n,). Return the fraction of rows whose
-        label is among their `k` highest-scoring classes, where 1 ≤ k ≤ classes.
+        (n, classes), is finite, and has no ties in a row. `labels` has shape (n,). Return the fraction of
+        rows whose label is among their `k` highest-scoring classes, where 1 ≤ k ≤ classes.
     """,
     hints=[
         "`lax.top_k` returns two arrays. Which of them can you compare with a label?",
@@ -47,6 +53,16 @@ EXERCISE = Exercise.from_folder(
                     lambda scores, labels, k: _on_shortlist(scores, labels, k).mean() / k,
                     "This is the right answer divided by k. Did you average over all n × k comparisons? "
                     "Reduce each row to one hit or miss first.",
+                ),
+                Mistake(
+                    lambda scores, labels, k: _on_shortlist(-scores, labels, k).mean(),
+                    "This is the fraction for the k *lowest* scores. Do you take the wrong end of a sorted "
+                    "row?",
+                ),
+                Mistake(
+                    lambda scores, labels, k: _on_shortlist(scores, labels, 1).mean(),
+                    "This is the fraction of rows whose label has the single highest score. Any of the k "
+                    "highest counts.",
                 ),
             ],
         )

@@ -5,7 +5,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Raised, Technique, Values, require
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Technique, Values, hard, require
 
 
 def _sign_updates(rate: float, decay: float, gradients: Any, *, how: str = "") -> Any:
@@ -41,15 +41,21 @@ def _clear_gradients(rng: np.random.Generator, decay: float, *shape: int) -> np.
 
 
 def _sign_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(rate=0.5, decay=0.75, gradients=np.array([[8.0, -1.0], [-4.0, 0.0], [-4.0, 2.0]]))
+    yield (first := Case(rate=0.5, decay=0.75, gradients=np.array([[8.0, -1.0], [-4.0, 0.0], [-4.0, 2.0]])))
+    W, b, gain = (_clear_gradients(rng, 0.9, 9, *shape) for shape in [(2, 2), (3,), (1,)])
     yield Case(
-        rate=0.1,
-        decay=0.5,
-        gradients=np.array([[0.0, 1e-6], [3.0, -1e-5]]),
-        think="The sign of 0 is 0, and the sign of any other number is ±1, however small it is.",
+        rate=0.01,
+        decay=0.9,
+        gradients={"W": W, "rest": (b, gain[:, 0])},
+        think="Here the parameters are a dict that holds an array and a tuple, and there are nine steps. "
+        "Each entry of each array has its own running average.",
     )
-    gradients = {"W": _clear_gradients(rng, 0.9, 9, 2, 2), "b": _clear_gradients(rng, 0.9, 9, 3)}
-    yield Case(rate=0.01, decay=0.9, gradients=gradients)
+    yield hard.vary(
+        first,
+        {"gradients": np.array([[0.0, 4.0], [0.0, -3.0], [-2.0, 0.0]])},
+        "Here m is exactly 0 at some steps. The sign of 0 is 0, so the update is then 0.",
+    )
+    yield from hard.scales(first, "gradients", power=0, factors=(2.0**-50, 2.0**30))
 
 
 def _joins_a_chain(answer: Any, _: np.random.Generator) -> None:
@@ -70,9 +76,10 @@ EXERCISE = Exercise.from_folder(
     task="""
         Write an optimiser of your own, as an `optax.GradientTransformation(init, update)`. It keeps a
         running average m for each parameter, which starts at 0. On each gradient g it first sets
-        m = decay × m + (1 − decay) × g, and then gives the update −rate × sign(m), where sign(0) is 0. It
-        must work on any pytree of parameters. The check feeds it `gradients[0]`, `gradients[1]` and so on
-        in a `scan`, and stacks the updates.
+        m = decay × m + (1 − decay) × g, and then gives the update −rate × sign(m), where sign(0) is 0.
+        `decay` is at least 0, and below 1. The optimiser must work on any pytree of parameters. The check
+        feeds it `gradients[0]`, `gradients[1]` and so on, which are finite, in a `scan`, and stacks the
+        updates.
     """,
     hints=[
         "What must be remembered from one step to the next, and what structure does it have?",
@@ -93,28 +100,28 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda rate, decay, gradients: _sign_updates(-rate, decay, gradients),
-                    "The updates point uphill. `apply_updates` adds them, so they carry the minus sign.",
+                    "The updates point uphill. `apply_updates` adds them, so they must carry the minus sign.",
                 ),
                 Mistake(
                     lambda *args: _sign_updates(*args, how="forget"),
-                    "Each update follows the latest gradient alone. Return the new average as the state.",
+                    "Each update follows the latest gradient alone. Is the new average returned as the "
+                    "state?",
                 ),
                 Mistake(
                     lambda *args: _sign_updates(*args, how="late"),
-                    "The updates are one step late. Take the sign of the new average.",
+                    "The updates are one step late. Do you take the sign of the old average?",
                 ),
             ],
         )
     ],
     advice={
         Raised.matching(
-            "has no attribute '(init|update)'"
+            "'(tuple|list|dict|function|NoneType)' object has no attribute 'init'"
         ): "Return `optax.GradientTransformation(init, update)`.",
-        Raised.matching(r"positional arguments? but \d were given"): "Optax calls `init(params)` and "
+        Raised.matching(r"update\w*\(\) takes 2 positional arguments but 3 were given"): "Optax calls "
         "`update(gradients, state, params)`. Accept `params=None`, even if you do not use it.",
-        Raised.matching(
-            "'dict'"
-        ): "The parameters can be any pytree. Use `jax.tree.map` to reach their arrays.",
+        Raised.where(lambda failure: "'rest'" in failure.inputs and "'dict'" in str(failure.error)): "The "
+        "parameters can be any pytree, and here they are a dict. Use `jax.tree.map` to reach their arrays.",
     },
     techniques=[Technique("It works inside `optax.chain`.", _joins_a_chain)],
 )

@@ -3,7 +3,7 @@ from typing import Any
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, ints, no_loop
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, hard, ints, no_loop
 
 
 def _log_probabilities(logits: np.ndarray) -> np.ndarray:
@@ -18,15 +18,23 @@ def _smoothed(logits: np.ndarray, labels: np.ndarray, doubt: float, spared: int 
 
 
 def _smoothed_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(logits=np.array([[2.0, 0.0, -1.0], [0.0, 1.0, 3.0]]), labels=np.array([0, 1]), doubt=0.3)
-    yield Case(logits=rng.normal(size=(4, 4)), labels=np.array([3, 0, 0, 2]), doubt=0.0)
+    first = Case(logits=np.array([[2.0, 0.0, -1.0], [0.0, 1.0, 3.0]]), labels=np.array([0, 1]), doubt=0.3)
+    yield first
+    yield Case(logits=rng.normal(size=(4, 4)), labels=np.array([3, 0, 0, 2]), doubt=0.05)
     yield Case(logits=3 * rng.normal(size=(9, 12)), labels=rng.integers(12, size=9), doubt=0.8)
-    yield Case(
-        logits=np.array([[1000.0, 0.0, -1000.0], [-990.0, -1000.0, -995.0]]),
-        labels=np.array([1, 0]),
-        doubt=0.1,
-        think="With logits like these, `exp` overflows and probabilities round to 0. Stay with logarithms.",
-    )
+    extreme = {
+        "logits": np.array([[1000.0, 0.0, -1000.0], [-990.0, -1000.0, -995.0]]),
+        "labels": np.array([1, 0]),
+    }
+    for doubt in (0.1, 0.0):
+        yield hard.vary(
+            first,
+            extreme | {"doubt": doubt},
+            "With logits like these, `exp` overflows and probabilities round to 0, but their logarithms are "
+            "ordinary numbers. Can you stay with logarithms throughout?",
+        )
+    yield hard.vary(first, {"doubt": 1.0}, "With a doubt of 1, every class has the same target.")
+    yield from hard.ties(first, "logits")
 
 
 EXERCISE = Exercise.from_folder(
@@ -36,7 +44,8 @@ EXERCISE = Exercise.from_folder(
         Some labels are wrong, so it can pay not to trust them fully. Replace each one-hot target by one that
         gives 1 − `doubt` to the label, and then shares `doubt` equally among *all* the classes, the label
         included. A row's loss is −Σ target × log(probability), where the probabilities are the softmax of
-        its logits. Return the mean loss. `logits` has shape (n, classes) and may reach ±1000.
+        its logits. Return the mean loss. `logits` has shape (n, classes) and may reach ±1000, and `doubt` is
+        between 0 and 1.
     """,
     hints=[
         "With 4 classes, label 0 and a doubt of 0.2, what is the target? Does it add up to 1?",
@@ -52,11 +61,12 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda logits, labels, doubt: _smoothed(logits, labels, doubt, spared=1),
-                    "You shared the doubt among the other classes only. The label gets a share too.",
+                    "That is the loss if only the other classes share the doubt. The label gets a share too.",
                 ),
                 Mistake(
                     lambda logits, labels, doubt: _smoothed(logits, labels, doubt) / logits.shape[1],
-                    "You averaged over the classes. Sum over the classes, and average only over the rows.",
+                    "That is the loss divided by the number of classes. Have you averaged over the classes? "
+                    "Sum over them, and average only over the rows.",
                 ),
                 Mistake(
                     lambda logits, labels, doubt: _smoothed(logits, labels, doubt) * len(logits),
@@ -71,8 +81,9 @@ EXERCISE = Exercise.from_folder(
     ],
     advice={
         Raised.matching(
-            "incompatible shapes"
-        ): "There need not be ten classes. Take their number from the logits' shape."
+            r"[Ii]ncompatible shapes.*\b10\b"
+        ): "One of these arrays has an axis of length 10, but "
+        "there need not be ten classes. Take their number from the logits' shape."
     },
     techniques=[no_loop("rows", lambda n: [floats(n, 5), ints(n), floats()])],
 )

@@ -1,4 +1,4 @@
-"""NotFinite: Stay with logarithms"""
+"""NotFinite: stay with logarithms"""
 
 import jax
 import jax.numpy as jnp

@@ -1,4 +1,4 @@
-"""WrongValues: fewer than k"""
+"""WrongValues: k *lowest* scores"""
 
 
 def shortlist_accuracy(s, y, k):

@@ -1,4 +1,4 @@
-"""WrongValues: fewer than k"""
+"""WrongValues: single highest score"""
 
 
 def shortlist_accuracy(s, y, k):

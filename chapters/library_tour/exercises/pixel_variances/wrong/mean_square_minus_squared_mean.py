@@ -1,3 +1,5 @@
+"""WrongValues: large, and close together"""
+
 import jax
 import jax.numpy as jnp
 

@@ -1,3 +1,5 @@
+"""WrongValues: very small"""
+
 import jax.numpy as jnp
 
 from jaxbook.chapters.library_tour import shift_image

@@ -1,0 +1,2 @@
+def allows(steps: int) -> bool:
+    return steps >= 0
