@@ -7,15 +7,16 @@ import numpy as np
 
 from jaxbook.checking import require
 
-_COMPILING, _DISPATCH, _BACKLOG = 100.0, 0.001, 40.0
+_COMPILING, _DISPATCH, _BACKLOG = 100.0, 1e-5, 40.0
 
 
 class _Device:
     """Takes its jobs in order, and lets Python go on meanwhile. Call n's job takes `durations[n]` seconds."""
 
-    def __init__(self, durations: Sequence[float], wrap: Callable[..., Any]) -> None:
+    def __init__(self, durations: Sequence[float], wrap: Callable[..., Any], start: float = 0) -> None:
         self.durations, self.wrap = durations, wrap
-        self.now, self.busy_until = 0.0, _BACKLOG
+        self.now, self.busy_until = start, start + _BACKLOG
+        self.x = _Result(self, self.busy_until)
         self.results: list[_Result] = []
 
     def clock(self) -> float:
@@ -23,6 +24,11 @@ class _Device:
 
     def call(self, x: Any) -> Any:
         calls = len(self.results)
+        require(
+            x is self.x,
+            f"Call {calls + 1} of `fn` was given something other than `x`.",
+            advice="Every call is `fn(x)`, with the same `x`. Do you assign a result to that name?",
+        )
         self.now += _DISPATCH if calls else _COMPILING
         start = max(self.now, self.busy_until)
         self.busy_until = start + self.durations[calls % len(self.durations)] - _DISPATCH
@@ -57,15 +63,19 @@ def judge_stopwatch(answer: Any, rng: np.random.Generator) -> None:
     _test_run(
         answer, [9.0, usual, 1.0, 30.0, usual + 1], lambda early, late: {"count": early, "filtered": [late]}
     )
+    brief = [9.0, *(usual * each * 1.0123e-4 for each in (3, 1, 1, 7, 1, 2, 5))]
+    _test_run(answer, brief, lambda early, late: (early, late, early), start=1e5)
 
 
-def _test_run(answer: Any, durations: list[float], wrap: Callable[..., Any]) -> None:
-    device, timed = _Device(durations, wrap), durations[1:]
-    seconds = answer(device.call, _Result(device, _BACKLOG), len(timed), device.clock)
+def _test_run(answer: Any, durations: list[float], wrap: Callable[..., Any], start: float = 0) -> None:
+    device, timed = _Device(durations, wrap, start), durations[1:]
+    seconds = answer(device.call, device.x, len(timed), device.clock)
     evidence = (
         f"With `repeats={len(timed)}`, the first call compiles for {_COMPILING:g} s and runs for "
         f"{durations[0]:g} s. "
         f"The later calls take {', '.join(f'{each:g}' for each in timed)} s."
+        + f" The clock starts at {start:,.0f} s."
+        * bool(start)
     )
     require(
         np.ndim(seconds) == 0 and seconds is not None,
@@ -96,6 +106,15 @@ def _explain(seconds: float, device: _Device, timed: list[float]) -> str:
         )
     if np.isclose(seconds, min(timed)):
         return "That is the fastest call. The task asks for the median."
-    if len(timed) % 2 == 0 and np.isclose(seconds, timed, rtol=1e-4).any():
+    half = len(timed) // 2
+    if len(timed) % 2 == 0 and np.isclose(seconds, sorted(timed)[half - 1 : half + 1], rtol=1e-4).any():
         return "The median of an even number of times is the mean of the middle two."
-    return "Read `clock()`, and no other clock, before each timed call and after waiting for it."
+    if max(timed) < 0.01:
+        return (
+            "These calls are short, and the clock's readings are large. Is a time rounded, or is a reading "
+            "stored in float32, which has only about seven digits?"
+        )
+    return (
+        "A call's time is `clock()` after the wait for its result, minus `clock()` before the call. Return "
+        "the median of those times, in seconds, and leave out the first call."
+    )

@@ -11,6 +11,7 @@ from jaxbook.checking import (
     Values,
     constant_size,
     floats,
+    hard,
     no_large_intermediate,
     require,
     trace_answer,
@@ -29,8 +30,17 @@ def _filter_grid(grid: np.ndarray, kernel: np.ndarray) -> np.ndarray:
 
 def _grid_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(grid=np.arange(9.0).reshape(3, 3), kernel=np.array([[1.0, 10.0], [0.0, 100.0]]))
+    yield (drawn := Case(grid=rng.normal(size=(3, 3)), kernel=rng.normal(size=(2, 2))))
     yield Case(grid=rng.normal(size=(4, 6)), kernel=rng.normal(size=(1, 1)))
     yield Case(grid=rng.normal(size=(3, 9)), kernel=rng.normal(size=(3, 4)))
+    yield from hard.zeros(drawn, "kernel")
+    yield from hard.scales(drawn, "grid", power=1)
+    yield from hard.scales(drawn, "kernel", power=1, factors=(2.0**-30, 2.0**20))
+    for value in (np.nan, np.inf):
+        grid = drawn.args["grid"].copy()
+        grid[0, 2] = value
+        think = f"One corner of the grid is {value}. It must reach the one result whose window covers it."
+        yield hard.vary(drawn, {"grid": grid}, think)
 
 
 def _test_only_slices(answer: Any, _: np.random.Generator) -> None:
@@ -63,9 +73,13 @@ EXERCISE = Exercise.from_folder(
             think="Entry [i, j] of the result is the sum of `grid[i : i + h, j : j + w] * kernel`.",
             mistakes=[
                 Mistake(
-                    lambda grid, kernel: _filter_grid(grid, kernel[::-1, ::-1]), "The kernel is flipped."
+                    lambda grid, kernel: _filter_grid(grid, kernel[::-1, ::-1]),
+                    "That is the result for the flipped kernel.",
                 ),
-                Mistake(lambda grid, kernel: _filter_grid(grid, kernel.T), "The kernel is transposed."),
+                Mistake(
+                    lambda grid, kernel: _filter_grid(grid, kernel.T),
+                    "That is the result for the transposed kernel.",
+                ),
             ],
         )
     ],
@@ -84,7 +98,7 @@ EXERCISE = Exercise.from_folder(
             "an array of all the windows (twice the size of the grid, or more)",
             lambda: [floats(300, 200), floats(3, 3)],
             elements=2 * 300 * 200,
-            think="Add each tap's product into a running total, and keep no stack of them.",
+            think="Add each tap's product into a running total, which has the shape of the result.",
         ),
     ],
 )

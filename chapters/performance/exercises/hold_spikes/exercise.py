@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats, no_loop
+from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats, hard, no_loop
 
 
 def _hold(samples: np.ndarray, jump: float) -> np.ndarray:
@@ -19,9 +19,21 @@ def _hold_all_at_once(samples: np.ndarray, jump: float) -> np.ndarray:
 
 
 def _spike_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(samples=np.array([[5.0], [6], [50], [7], [9]]), jump=2.0)
+    yield (first := Case(samples=np.array([[5.0], [6], [50], [7], [9]]), jump=2.0))
     yield Case(samples=np.array([[9.0, -9.0]]), jump=1.0)
-    yield Case(samples=rng.integers(-8, 9, (30, 3)) / 2, jump=2.5)
+    samples = rng.integers(-8, 9, (30, 4)) / 2
+    samples[3:, 0] += 20  # This sensor never comes back, so it is held to the end.
+    yield Case(samples=samples, jump=2.5)
+    yield hard.vary(first, {"jump": 0.0}, "With a `jump` of 0, any change at all is a spike.")
+    yield from hard.scales(first, "samples", "jump", power=1, factors=(2.0**-30, 2.0**20))
+    think = "The spike is infinite. It is replaced, and must leave no trace in the result."
+    yield hard.vary(first, {"samples": np.array([[5.0], [6], [np.inf], [7], [9]])}, think)
+    yield hard.vary(
+        first,
+        {"samples": np.array([[5.0], [6], [np.nan], [20], [9]])},
+        "One sample is NaN, and every comparison with NaN is false. What does the Numba loop do with that "
+        "sample, and with the next?",
+    )
 
 
 EXERCISE = Exercise.from_folder(
@@ -53,17 +65,22 @@ EXERCISE = Exercise.from_folder(
             _spike_cases,
             _hold,
             think="Each sample is compared with the previous entry of the result, and is replaced by it if "
-            "they "
-            "differ by more than `jump`. The first row never changes.",
+            "they differ by more than `jump`. The first row never changes.",
             mistakes=[
                 Mistake(
                     _hold_all_at_once,
-                    "You compare each sample with the previous *input*. The Numba loop has already "
-                    "repaired that one.",
+                    "That is the result of comparing each sample with the previous *input*. The Numba loop "
+                    "has already repaired that one.",
                 ),
                 Mistake(
                     lambda samples, jump: _hold(np.vstack([0 * samples[:1], samples]), jump)[1:],
-                    "The first row is compared with 0. It has nothing before it, so it is kept.",
+                    "That is the result if the first row is compared with 0. It has nothing before it, so it "
+                    "is kept.",
+                ),
+                Mistake(
+                    lambda samples, jump: _hold(samples, np.nextafter(jump, -np.inf)),
+                    "A sample that differs by exactly `jump` was replaced. A spike differs by more than "
+                    "`jump`.",
                 ),
             ],
         )

@@ -20,8 +20,7 @@ EXERCISE = Exercise.from_folder(
     ],
     techniques=[
         Technique(
-            "It makes one untimed call and `repeats` timed ones, waits for each without copying its "
-            "result, and returns their median time.",
+            "It makes exactly one untimed call, and waits for each result without copying it.",
             judge_stopwatch,
         )
     ],

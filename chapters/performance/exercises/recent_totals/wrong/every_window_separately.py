@@ -4,4 +4,5 @@ import jax.numpy as jnp
 
 
 def recent_totals(c, w):
-    return jnp.convolve(c, jnp.arange(len(c)) < w)[: len(c)].astype(int)
+    i = jnp.arange(len(c))
+    return ((i <= i[:, None]) & (i > i[:, None] - w)) @ c

@@ -1,4 +1,4 @@
-"""WrongValues: took away the first"""
+"""WrongValues: lack the first count"""
 
 import jax.numpy as jnp
 

@@ -5,7 +5,6 @@ import numpy as np
 
 
 def seconds_per_call(fn, x, repeats, clock):
-    pass
     times = []
     for _ in range(repeats):
         start = clock()

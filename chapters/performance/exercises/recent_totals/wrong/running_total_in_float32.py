@@ -1,4 +1,4 @@
-"""WrongValues: Keep them as integers"""
+"""WrongValues: float32 cannot hold every integer"""
 
 import jax.numpy as jnp
 

@@ -1,4 +1,4 @@
-"""BrokenRule: was stopped after 100 calls"""
+"""WrongValues: beyond the end of the recording"""
 
 import jax
 import jax.numpy as jnp
