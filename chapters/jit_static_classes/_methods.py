@@ -44,8 +44,9 @@ def _rebuilding_fault(obj: Any) -> str:
         leaves, structure = jax.tree.flatten(obj)
     except Exception:
         return (
-            "JAX cannot take the object apart. `tree_flatten` must return a pair: a tuple or list of "
-            "leaves, and then the static part. A tuple of one needs its comma: `(leaf,)`, not `(leaf)`."
+            "JAX cannot take the object apart. Has it every field that was registered? If you wrote a "
+            "function to flatten it, that must return a pair: a tuple or list of leaves, and then the static "
+            "part. A tuple of one needs its comma: `(leaf,)`, not `(leaf)`."
         )
 
     def restores(build: Callable[[], Any]) -> bool:

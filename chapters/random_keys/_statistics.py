@@ -31,9 +31,8 @@ KEYS = 20_000
 FALSE_ALARM = 1e-12
 
 RULE = (
-    "It works under `jit` and under `vmap` over keys, without callbacks to Python. The same key gives the "
-    f"same result, and another key another. It is judged by its statistics over {KEYS:,} keys, "
-    "never by its digits."
+    "It works under `vmap` over keys. The same key gives the same result, and another key another. It is "
+    f"judged by its statistics over {KEYS:,} keys, never by its digits."
 )
 
 ONE_USE = "No key is used in more than one of the three ways: to draw, to split, or to fold numbers into."
@@ -43,20 +42,14 @@ _USES = {"random_bits": "draws from", "random_split": "splits", "random_fold_in"
 _USE_THE_KEY = "Make every draw with `jax.random`, from `key` or from keys derived from it."
 
 ADVICE = {
-    Raised.matching(
-        "SeedSequence|PRNGKey dtype cannot be converted|TracerArrayConversionError"
-    ): "NumPy cannot use a key or "
-    f"a traced array, so NumPy's generator cannot be driven by one. {_USE_THE_KEY}",
-    Raised.matching(
-        r"`int` function|item\(\) method"
-    ): "A key is traced, and so is every draw. None can become a Python "
-    f"number, to seed NumPy's generator or for any other use. {_USE_THE_KEY}",
-    Raised.matching(
-        "UnexpectedTracerError"
-    ): f"A key that is kept between calls is global state. {_USE_THE_KEY}",
-    Raised.matching(
-        "accepts a single key"
-    ): "A sampler takes one key. Unpack the keys, `vmap` over them, or give one key a `shape`.",
+    Raised.matching("SeedSequence|PRNGKey dtype cannot be converted|TracerArrayConversionError"): "NumPy "
+    f"cannot use a key or a traced array, so compute with `jnp`. {_USE_THE_KEY}",
+    Raised.matching(r"`int` function|item\(\) method"): "The key, the other arrays and every draw are "
+    f"traced, so none can become a Python number. {_USE_THE_KEY}",
+    Raised.matching("UnexpectedTracerError"): "A traced value was kept after its call had ended. Do you "
+    f"store a key between calls? {_USE_THE_KEY}",
+    Raised.matching("accepts a single key"): "A sampler takes one key, and so do `split` and `fold_in`. "
+    "Unpack the keys, `vmap` over them, or give one key a `shape`.",
     Raised.matching(
         "not accept dtypes? key"
     ): "Keys allow no arithmetic. Make new ones with `split` or `fold_in`.",
@@ -225,7 +218,10 @@ class Experiment:
         if "random_seed" in measure_jaxpr(self._call, self._key, inputs).primitives:
             cause = "It makes a key of its own from a fixed seed."
         else:
-            cause = "NumPy's generator with a fixed seed does this, as does a key from outside the function."
+            cause = (
+                "Does it draw nothing, use NumPy's generator with a fixed seed, or take a key from outside "
+                "the function?"
+            )
         raise BrokenRule(
             f"{self._subject} ignores its key: it returned the same for all {KEYS:,} keys.",
             sample.example(),
@@ -280,7 +276,7 @@ def require_draws(
                 text for wrong, text in draw.mistakes if not _misfit(Draw(draw.name, draw.values, wrong))
             )
             if (draw.values == draw.values[0]).all():
-                think = f"This part of the result ignores the key. {think}"
+                think = f"This part of the result is the same for every key. {think}"
             raise BrokenRule(
                 f"In {sample.subject}, {draw.name} {complaint}",
                 sample.example(row),
@@ -350,7 +346,7 @@ def _dependence(draws: Sequence[Draw]) -> tuple[int, int, str] | None:
         return None
     at = min(failed, key=lambda at: (owner[left[at]], owner[right[at]], -abs(counts[at] - total * both[at])))
     i, j = int(owner[left[at]]), int(owner[right[at]])
-    if np.isclose(draws[i].values, draws[j].values, atol=1e-3).all():
+    if np.isclose(draws[i].values, draws[j].values, atol=1e-3 * draws[i].distribution.std()).all():
         return i, j, f"They were equal for all {total:,} keys."
     ranks = _stats().spearmanr(draws[i].values, draws[j].values).statistic
     if abs(ranks) > 0.99:

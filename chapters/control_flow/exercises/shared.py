@@ -11,6 +11,6 @@ LOOP_ADVICE = {
         "carry input and carry output"
     ): "Compare the value that starts the loop with the carry that the body "
     "returns. They need the same structure, the same shapes and the same dtypes.",
-    WrongType.tuple_of(2): "Return only the part that is asked for. `scan` gives "
-    "`(last carry, outputs)`, and the other loops give the whole carry.",
+    WrongType.tuple_of(2): "That is a pair, so return only the part that is asked for. Is it all that a loop "
+    "gave you? `scan` gives `(last carry, outputs)`, and the other loops give the whole carry.",
 }

@@ -13,14 +13,12 @@ Formula = Callable[..., Any]
 
 # A sine this fast turns many times within any step that a difference could usefully take, even in float64.
 FAST = 2.0**40
-NOT_DIFFERENCES = (
-    "It uses automatic differentiation: one test function oscillates too quickly for finite differences."
-)
+NOT_DIFFERENCES = "It uses automatic differentiation, and not finite differences."
 
 JVP_ADVICE = {
-    WrongType.tuple_of(1, 2): "`jax.jvp` returns a pair: the function's value, and then its rate of "
-    "change. Keep the second. (`jax.vjp` returns the value and a function, and that function returns a "
-    "tuple with one entry for each argument.)"
+    WrongType.tuple_of(1, 2): "The result must be one array. Did you return all that a transformation gave "
+    "you? `jax.jvp` returns a pair: the function's value, and then its rate of change. `jax.vjp` returns the "
+    "value and a function, and that function returns a tuple with one entry for each argument."
 }
 
 

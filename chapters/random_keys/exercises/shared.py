@@ -4,7 +4,7 @@ from typing import Any
 
 import jax
 
-REUSED = "That is what a reused key does: draws from one key are made of the same bits."
+REUSED = "The usual cause is a reused key: draws from one key are made of the same bits."
 
 
 def with_key(answer: Any, *args: Any) -> Any:

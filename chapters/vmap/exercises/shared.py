@@ -9,4 +9,4 @@ def slide(signal: np.ndarray, kernel: np.ndarray) -> np.ndarray:
 
 
 def distances(xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
-    return np.array([[np.linalg.norm(x - y) for y in ys] for x in xs])
+    return np.array([np.linalg.norm(ys - x, axis=1) for x in xs])

@@ -4,7 +4,18 @@ from typing import Any
 import jax
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, ints, logarithmic_size
+from jaxbook.checking import (
+    Case,
+    Exercise,
+    Mistake,
+    NotFinite,
+    Raised,
+    Values,
+    floats,
+    hard,
+    ints,
+    logarithmic_size,
+)
 
 from ..shared import LOOP_ADVICE, USE_SCAN
 
@@ -28,20 +39,31 @@ def _cooling(outsides: Any, count: int, rate: float, think: str = "") -> Case:
 
 
 def _cooling_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield _cooling([4, 8, -2], 2, 0.25)
-    yield _cooling([4, 8, -2], 0, 0.25)
-    yield _cooling(rng.uniform(0, 9, 12), 12, 0.1)
+    yield (first := _cooling([4, 8, -2, 6], 2, 0.25))
+    yield _cooling([4, 8, -2, 6], 0, 0.25)
+    yield _cooling([4, 8, -2, 6], 1, 0.75)
+    yield (drawn := _cooling(rng.uniform(1, 9, 4), 4, 0.1))
+    yield from hard.zeros(drawn, "start", "outsides")
+    yield from hard.negatives(drawn, "start", "outsides")
+    yield from hard.scales(drawn, "start", "outsides", power=1)
+    yield hard.vary(drawn, {"start": np.float64(-7.5)}, "Here the house starts colder than the air outside.")
+    yield from hard.masked(first, "outsides", np.arange(4) >= 2, [np.nan, np.inf])
 
 
-def _slope_cases(rng: np.random.Generator) -> Iterator[Case]:
+def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield (first := _cooling(rng.uniform(1, 9, 4).round(1), 2, 0.25))
+    yield from hard.masked(first, "outsides", np.arange(4) >= 2, [np.nan, np.inf])
+    yield _cooling([np.nan] * 4, 0, 0.25, "With no steps, the result is `start`, and its derivative is 0.")
     yield _cooling(
-        [*rng.uniform(0, 9, 2).round(1), np.nan],
-        2,
-        0.25,
-        "The result is the value and its derivative, and neither may depend on `outsides[2]`. A NaN that you "
-        "compute with and then discard still reaches the gradient, as in chapter 4. Skip its step with "
-        "`cond`, or replace it before you use it.",
+        [20, 0, 4, 8],
+        4,
+        0.5,
+        "The first gap is 0, and so is the second temperature outside. Both are steps like any other.",
     )
+    yield hard.vary(first, {"rate": np.float64(2.0**-24)}, "Here `rate` is tiny, but the derivative is not.")
+    outsides = np.append([4, 8], rng.uniform(1, 9, 258))
+    yield _cooling(outsides, 260, 0.01, "There are many steps here, and even the first ones still count.")
+    yield _cooling(outsides, 2, 0.75, "Only 2 of these 260 entries are used. The others must play no part.")
 
 
 EXERCISE = Exercise.from_folder(
@@ -49,9 +71,10 @@ EXERCISE = Exercise.from_folder(
     level=3,
     task="""
         With the heating off, step i closes the fraction `rate` of the gap to `outsides[i]`, where
-        0 < `rate` < 1. Return the temperature after `count` steps from `start`. `count` is traced, and is
-        from 0 to `len(outsides)`. The entries after the first `count` have not been measured yet, and may be
-        NaN. The starter's values are right, but under `jit` its gradient raises an error: repair it.
+        0 < `rate` < 1. Return the temperature after `count` steps from `start`. `outsides` has shape (n,),
+        with n ≥ 1. `count` is traced, and is from 0 to n. The entries after the first `count` have not been
+        measured yet, and may be NaN or infinite. All the other numbers are finite. The starter's values are
+        right, but under `jit` its gradient raises an error: repair it.
     """,
     hints=[
         "Reverse mode needs a number of steps that is known while tracing. Which such number do you have?",
@@ -67,27 +90,36 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda start, outsides, count, rate: _cool(start, outsides, count + 1, rate)[0],
-                    "You took more steps than `count`. The last one to take has i = count − 1.",
-                )
+                    "That is the temperature after one step too many. Is your last step the one with "
+                    "i = count − 1?",
+                ),
+                Mistake(
+                    lambda start, outsides, count, rate: _cool(start, outsides, len(outsides), rate)[0],
+                    "That is the temperature after all of `outsides`. What makes the steps from `count` "
+                    "onwards change nothing?",
+                ),
             ],
         ),
         Values(
-            _slope_cases,
+            _gradient_cases,
             _cool,
             call=lambda answer, *args: jax.value_and_grad(lambda rate: answer(*args[:3], rate))(args[3]),
             shown="jax.value_and_grad(cool_for, argnums=3)",
             rule="`jax.grad` gives its derivative with respect to `rate`.",
+            think="The result is the temperature and its derivative with respect to `rate`. Each of the "
+            "first `count` steps contributes to both, and no other step does.",
         ),
     ],
     advice={
-        Raised.matching(
-            "Reverse-mode"
-        ): "A loop whose count is traced is a `while_loop`, and reverse mode cannot go through "
-        "it. Take a fixed number of steps, and make the extra ones do nothing.",
-        Raised.matching(
-            "IndexError|ConcretizationTypeError"
-        ): "`count` is traced, so it cannot decide the length of a slice "
+        Raised.matching("Reverse-mode"): "Reverse mode cannot go through a `while_loop`, and a `fori_loop` "
+        "whose count is traced is one. Take a fixed number of steps, and make the extra ones do nothing.",
+        Raised.matching("IndexError.*static|ConcretizationTypeError"): "This needs a value that is known "
+        "while tracing, but all four arguments are traced. So `count` cannot decide the length of a slice "
         "or of a `scan`. Go through all of `outsides`, and compare each position with `count`.",
+        NotFinite.where(lambda failure: failure.path == (1,)): "The temperature is right, but its derivative "
+        "is not finite. A NaN or an infinity that is computed and then discarded still reaches the gradient, "
+        "as in chapter 4. Can one arise in the steps from `count` onwards? If so, skip those steps with "
+        "`cond`, or replace their numbers before you compute with them.",
         **LOOP_ADVICE,
     },
     techniques=[logarithmic_size("steps", lambda n: [floats(), floats(n), ints(), floats()], think=USE_SCAN)],

@@ -14,15 +14,13 @@ def _burns(burning: np.ndarray) -> list[int]:
 
 
 def _burn_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for pattern in ("1011100110", "0110111111", "0000000000", "1111111111", "1110100011"):
+    patterns = "01110110 10011111 00000000 11111111 11101011 10000000 00000001 01010101 11011011 1 0"
+    for pattern in patterns.split():
         yield Case(burning=np.array([digit == "1" for digit in pattern]))
     burning, stop = rng.random(420) < 0.8, int(rng.integers(290, 390))
     burning[30:stop], burning[[29, stop]] = True, False
-    yield Case(
-        burning=burning,
-        think="The longest run is in the middle of this array. A run can have any length, even one that is "
-        "too large for an 8-bit integer.",
-    )
+    yield Case(burning=burning, think="The longest run is in the middle, and has several hundred steps.")
+    yield Case(burning=np.ones(420, bool), think="Here the whole array is one run.")
 
 
 EXERCISE = Exercise.from_folder(
@@ -42,14 +40,24 @@ EXERCISE = Exercise.from_folder(
         Values(
             _burn_cases,
             lambda burning: max(_burns(burning)),
-            rtol=0,
-            atol=0,
             think="A run is a stretch of True with no False in it. It may touch either end of the array.",
             mistakes=[
-                Mistake(np.sum, "That is the number of all the True entries. A False must end a run."),
+                Mistake(np.sum, "That is the number of all the True entries. Does a False end a run?"),
                 Mistake(
                     lambda burning: max(_burns(burning)[: -1 if burning[-1] else None], default=0),
-                    "The last run was missed. It reaches the end of the array, so no False closes it.",
+                    "That is the longest run that a False follows. Is the last run missed when it reaches "
+                    "the end of the array?",
+                ),
+                Mistake(
+                    lambda burning: _burns(burning)[-1] * int(burning[-1]),
+                    "That is the length of the run at the very end. Do you also keep the longest so far?",
+                ),
+                *(
+                    Mistake(
+                        lambda burning, most=most: min(max(_burns(burning)), most),
+                        f"Your result is never above {most}. Do you count in an 8-bit integer?",
+                    )
+                    for most in (127, 255)
                 ),
             ],
         )

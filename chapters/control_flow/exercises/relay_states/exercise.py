@@ -3,7 +3,17 @@ from typing import Any
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, WrongShape, floats, logarithmic_size
+from jaxbook.checking import (
+    Case,
+    Exercise,
+    Mistake,
+    Raised,
+    Values,
+    WrongShape,
+    floats,
+    hard,
+    logarithmic_size,
+)
 
 from ..shared import LOOP_ADVICE, USE_SCAN
 
@@ -21,14 +31,25 @@ def _relay(readings: np.ndarray, low: float, high: float, on: bool = False) -> n
 
 def _relay_cases(rng: np.random.Generator) -> Iterator[Case]:
     band: dict[str, Any] = {"low": np.float64(19), "high": np.float64(21)}
-    yield Case(readings=np.array([20.0, 18.0, 20.0, 22.0, 20.0]), **band)
-    yield Case(
-        readings=np.array([19.0, 18.0, 20.0, 21.0, 22.0, 19.0]),
-        think="A reading that equals `low` or `high` leaves the relay as it was.",
-        **band,
-    )
+    yield (first := Case(readings=np.array([20.0, 18.0, 20.0, 22.0, 20.0]), **band))
+    tie = "A reading that equals `low` or `high` leaves the relay as it was."
+    yield Case(readings=np.array([19.0, 18.0, 21.0, 22.0, 19.0]), think=tie, **band)
+    yield Case(readings=np.array([21.0, 18.0, 19.0, 22.0, 21.0]), think=tie, **band)
+    yield Case(readings=np.array([18.9, 18.9, 21.1, 21.1, 18.9]), **band)
     yield Case(readings=np.array([15.0]), **band)
-    yield Case(readings=rng.normal(size=40), low=np.float64(-0.5), high=np.float64(1))
+    readings = rng.normal(size=340)
+    readings[20], readings[21:320] = -1, rng.uniform(-0.4, 0.9, 299)
+    yield Case(
+        readings=readings,
+        low=np.float64(-0.5),
+        high=np.float64(1.25),
+        think="Here the readings stay between `low` and `high` for about 300 steps, and the relay stays on.",
+    )
+    yield from hard.scales(first, "readings", "low", "high", power=0, factors=[2.0**-30, 2.0**20])
+    frozen = {"readings": np.array([-2.0, -4, -2, 0, -2]), "low": np.float64(-3), "high": np.float64(-1)}
+    yield hard.vary(first, frozen, "Here `low` and `high` are negative, and one reading is 0.")
+    infinite = {"readings": np.array([-np.inf, 20, np.inf, 20, 18])}
+    yield hard.vary(first, infinite, "Minus infinity is below `low`, and infinity is above `high`.")
 
 
 EXERCISE = Exercise.from_folder(
@@ -37,8 +58,8 @@ EXERCISE = Exercise.from_folder(
     task="""
         Our thermostat clicks on and off all the time, which wears a boiler out. A real one has a relay that
         starts off, turns on at a reading below `low`, turns off at one above `high`, and otherwise stays as
-        it is (`low` < `high`). Return whether it is on after each of `readings`, of shape (n,). The starter
-        has the right logic, but JAX objects to it for two reasons: repair it.
+        it is (`low` < `high`). Return whether it is on after each of `readings`, of shape (n,), with n ≥ 1.
+        No reading is NaN. The starter has the right logic, but JAX objects to it for two reasons: repair it.
     """,
     hints=[
         "The body is traced, so what becomes of its `if`? And what is the carry's shape after each step?",
@@ -50,22 +71,21 @@ EXERCISE = Exercise.from_folder(
         Values(
             _relay_cases,
             _relay,
-            rtol=0,
-            atol=0,
             think="Entry i is True if reading i is below `low`, False if it is above `high`, and otherwise "
             "the same as the entry before. The relay starts off.",
             mistakes=[
                 Mistake(
                     lambda readings, low, high: readings < low,
-                    "Your relay has no memory. Between `low` and `high` it must keep its state.",
+                    "This relay has no memory: it is on only while the reading is below `low`. What keeps "
+                    "its state between `low` and `high`?",
                 ),
                 Mistake(
                     lambda readings, low, high: _relay(readings, low, high, on=True),
-                    "Your relay starts on. It should start off.",
+                    "These are the states of a relay that starts on. What is yours before the first reading?",
                 ),
                 Mistake(
                     lambda readings, low, high: np.append(False, _relay(readings, low, high)[:-1]),
-                    "These are the states before each reading. Output the new state.",
+                    "These are the states before each reading. Does each step output the new state?",
                 ),
             ],
         )
@@ -75,14 +95,11 @@ EXERCISE = Exercise.from_folder(
             r"(?s)carry input.*bool\[1\].*bool\[2\]"
         ): "The carry gets longer in each step, but it must keep its "
         "shape. Carry only the latest state, and return it as the step's output too.",
-        WrongShape.where(
-            lambda failure: (failure.actual.shape, failure.expected.shape) == ((4,), (5,))
-        ): "One state is missing. The outputs of `scan` do not "
-        "include the starting carry, so they need no `[1:]`.",
-        WrongShape.where(
-            lambda failure: failure.actual.shape == (5, 1)
-        ): "Each step's output has shape (1,), and `scan` stacks them. Does the "
-        "carry start as `jnp.array([False])`? One state is a plain `False`.",
+        WrongShape.where(lambda failure: failure.actual.shape == (len(failure.expected) - 1,)): "One state "
+        "is missing. Did you keep the starter's `[1:]`? The outputs of `scan` do not include the starting "
+        "carry, so they need no `[1:]`.",
+        WrongShape.where(lambda failure: failure.actual.shape == (len(failure.expected), 1)): "Each state "
+        "has shape (1,). Does the carry start as `jnp.array([False])`? One state is a plain `False`.",
         **LOOP_ADVICE,
     },
     techniques=[logarithmic_size("readings", lambda n: [floats(n), floats(), floats()], think=USE_SCAN)],

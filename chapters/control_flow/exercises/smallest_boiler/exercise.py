@@ -1,3 +1,4 @@
+import bisect
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -32,33 +33,38 @@ def _search(needed: int, most: int, think: str = "") -> Case:
 
 def _search_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield _search(3, 10)
-    yield _search(0, 10, "The answer can be 0. Does your search start with 0 among its candidates?")
-    yield from (_search(needed, 10) for needed in (1, 6, 9, 10))
-    yield _search(0, 0)
+    yield from (_search(needed, 10) for needed in (0, 1, 6, 9, 10))
+    yield from (_search(needed, most) for most in range(5) for needed in range(most + 1))
+    yield _search(
+        -5, 10, "Here `is_enough` is true below 0 as well, but the result must be from 0 to `most`."
+    )
     # A search that stops a halving too soon is right for about every other size, so try two neighbours.
     large = int(rng.integers(100_000, 200_000))
-    yield from (_search(needed, 1_000_000) for needed in (large, large + 1))
+    yield from (_search(needed, 1_000_000) for needed in (large, large + 1, 0, 999_999, 1_000_000))
+    for most in (1024, 2**19):
+        think = f"Here `most` is a power of two. From 0 to `most` there are {most + 1:,} sizes."
+        yield from (_search(needed, most, think) for needed in (0, 1, most))
 
 
 def _first_enough(is_enough: Callable[[int], bool], most: int) -> int:
-    return next(watts for watts in range(most + 1) if is_enough(watts))
+    return bisect.bisect_left(range(most + 1), True, key=is_enough)
 
 
 def _search_in_python(answer: Any, is_enough: Callable[[Any], Any], most: jax.Array) -> Any:
-    """Run the answer's loops in Python, since a compiled loop that never ends cannot be stopped."""
+    """Run the answer's loops in Python, so that each call of `is_enough` can be counted."""
     tried: list[str] = []
 
     def counted(watts: Any) -> Any:
         tried.append("a batch" if isinstance(watts, jax.core.Tracer) or np.ndim(watts) else str(watts))
-        stuck = tried[-1] in tried[-3:-1]
+        stuck = tried[-1] != "a batch" and tried[-1] in tried[-3:-1]
         require(
             len(tried) <= _MOST_CALLS,
             f"`smallest_boiler` was stopped after {_MOST_CALLS} calls of `is_enough`.",
             f"With most = {most}, it began with {', '.join(tried[:5])} and ended with "
             f"{', '.join(tried[-3:])}.",
-            advice="It keeps trying the same size. If your loop has a fixed count, lower it: 20 halvings "
-            "are enough for a million sizes. If not, does it stop when one candidate is left, and does "
-            "every step remove one when two are left?"
+            advice="It keeps trying the same size. Does your loop stop when one candidate is left, and does "
+            "every step remove one when two are left? Does a step call `is_enough` only once? If your loop "
+            "has a fixed count, lower it: 20 halvings are enough for a million sizes."
             if stuck
             else "Each call should rule out half of the sizes that are left.",
         )
@@ -69,6 +75,11 @@ def _search_in_python(answer: Any, is_enough: Callable[[Any], Any], most: jax.Ar
 
 
 _SEARCH_THINK = "Return the whole number n for which `is_enough(n)` is true, and no smaller size is enough."
+_ONE_TOO_FEW = "That is one too few, so it is not enough. Which end of the range do you return?"
+_NEVER_0 = (
+    "That is the smallest size above 0 that is enough, but the answer can be 0. Does your search start with "
+    "0 among its candidates?"
+)
 
 
 EXERCISE = Exercise.from_folder(
@@ -77,8 +88,7 @@ EXERCISE = Exercise.from_folder(
     task="""
         `is_enough(watts)` takes one integer, and says whether a boiler of that size can keep the house
         warm. If one size is enough, so is every larger one, and the size `most` is enough. Return the
-        smallest integer from 0 to `most` that is enough. `most` is traced, and at most a million. Give
-        your function to `check` before you call it yourself, because `check` can stop an endless search.
+        smallest integer from 0 to `most` that is enough. `most` is traced, and at most a million.
     """,
     hints=[
         "If the size in the middle is enough, which sizes can you forget? And if it is not?",
@@ -94,22 +104,18 @@ EXERCISE = Exercise.from_folder(
             call=_search_in_python,
             rule=f"A search calls `is_enough` at most {_MOST_CALLS} times.",
             jit=False,
-            rtol=0,
-            atol=0,
             think=_SEARCH_THINK,
             mistakes=[
-                Mistake(
-                    lambda is_enough, most: _first_enough(is_enough, most) - 1,
-                    "That is one too few: it is the largest size that is not enough.",
-                )
+                Mistake(lambda is_enough, most: _first_enough(is_enough, most) - 1, _ONE_TOO_FEW),
+                Mistake(lambda is_enough, most: max(_first_enough(is_enough, most) - 1, 0), _ONE_TOO_FEW),
+                Mistake(lambda is_enough, most: max(_first_enough(is_enough, most), 1), _NEVER_0),
+                Mistake(lambda is_enough, most: min(max(_first_enough(is_enough, most), 1), most), _NEVER_0),
             ],
         ),
         Values(
             lambda rng: [_search(int(rng.integers(1, 100)), 100), _search(777, 1_000_000)],
             _first_enough,
             static=["is_enough"],
-            rtol=0,
-            atol=0,
             think=_SEARCH_THINK,
         ),
     ],
@@ -120,7 +126,7 @@ EXERCISE = Exercise.from_folder(
         "become `jax.lax.while_loop`, an `if` must become `jnp.where` or `cond`, and `and` must become `&`.",
         WrongValues.where(
             lambda failure: failure.returned.real % 1 > 0
-        ): "Sizes are whole numbers. `/` gives a fraction, and `//` rounds it down.",
+        ): "Sizes are whole numbers. Do you halve with `/`? It gives a fraction, and `//` rounds it down.",
         **LOOP_ADVICE,
     },
     techniques=[

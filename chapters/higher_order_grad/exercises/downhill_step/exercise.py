@@ -4,7 +4,7 @@ from typing import Any
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Mistake, Values, WrongShape
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Values, WrongShape, hard
 
 from ..shared import ByHand
 
@@ -27,7 +27,7 @@ def _downhill(f: ByHand, data: np.ndarray, params: np.ndarray, rate: float) -> t
 
 def _downhill_cases(rng: np.random.Generator) -> Iterator[Case]:
     data = np.array([[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])
-    yield Case(f=_LINE_FIT, data=data, params=np.array([2.0, 3.0]), rate=0.25)
+    yield (first := Case(f=_LINE_FIT, data=data, params=np.array([2.0, 3.0]), rate=0.25))
     waves = ByHand(
         lambda data, params: (np.sin(data * params).sum(), np.sin(data * params)),
         lambda data, params: data * np.cos(data * params),
@@ -38,6 +38,12 @@ def _downhill_cases(rng: np.random.Generator) -> Iterator[Case]:
         "(data, params) ↦ (sum(r), r), where r = sin(data * params)",
     )
     yield Case(f=f, data=rng.normal(size=4), params=rng.normal(size=4), rate=0.5)
+    yield hard.vary(first, {"rate": 0.0}, "Here `rate` is 0, so `params` stays where it is.")
+    yield hard.vary(first, {"params": np.array([0.5, -1.5]), "rate": 3.0}, "Here `rate` is above 1.")
+    yield from hard.zeros(first, "data")
+    yield from hard.scales(first, "params", power=(1, 2, 1), factors=[2.0**20])
+    yield from hard.scales(first, "data", power=(2, 2, 1), factors=[2.0**20])
+    yield from hard.scales(first, "params", "rate", power=(1, 0, 0), factors=[2.0**-20])
 
 
 EXERCISE = Exercise.from_folder(
@@ -62,15 +68,15 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda f, data, params, rate: _downhill(f, data, params, -rate),
-                    "You stepped uphill. The gradient points to where the loss rises, so subtract it.",
+                    "That step goes uphill. The gradient points to where the loss rises, so subtract it.",
                 ),
                 Mistake(
                     lambda f, data, params, rate: (
                         moved := _downhill(f, data, params, rate)[0],
                         *f.value(data, moved),
                     ),
-                    "These are the loss and residuals after the step. Keep those that came with the "
-                    "gradient, and you need not call `f` again.",
+                    "These are the loss and residuals after the step. The task asks for those at the old "
+                    "`params`, which `value_and_grad` returns with the gradient.",
                 ),
             ],
         )

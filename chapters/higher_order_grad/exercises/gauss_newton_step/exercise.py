@@ -1,9 +1,10 @@
 from collections.abc import Iterator
+from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, hard
 
 from ..shared import ByHand, TwiceByHand
 
@@ -18,20 +19,43 @@ def _newton_step(residuals: TwiceByHand, x: np.ndarray) -> np.ndarray:
 
 
 def _gauss_newton_cases(rng: np.random.Generator) -> Iterator[Case]:
-    curved = TwiceByHand(
-        lambda x: np.array([x[0] ** 2 - 4, x[1] - 1, x[1] - 3]),
-        lambda x: np.array([[2 * x[0], 0], [0, 1], [0, 1]]),
-        lambda x: np.array([np.diag([2, 0]), np.zeros((2, 2)), np.zeros((2, 2))]),
-    )
-    yield Case(
-        residuals=Arg(
-            lambda x: jnp.array([x[0] ** 2 - 4, x[1] - 1, x[1] - 3]),
-            curved,
-            "x ↦ [x[0]**2 - 4, x[1] - 1, x[1] - 3]",
-        ),
-        x=np.array([1.0, 5.0]),
-    )
+    yield (first := Case(residuals=_curved(), x=np.array([1.0, 5.0])))
     yield Case(residuals=_ranging(rng.uniform(-2, 2, (8, 3))), x=rng.uniform(-0.5, 0.5, 3))
+    yield hard.vary(
+        first,
+        {"x": np.array([-0.0625, 0.0])},
+        "Here the step is long, and it makes the true sum of squares larger. The task asks for all of it.",
+    )
+    yield hard.vary(first, {"x": np.array([2.0, 2.0])}, "Here `x` is a minimum already, so d is 0.")
+    yield hard.vary(
+        first,
+        {"residuals": _curved(height=2.0**-20, text="x ↦ 2⁻²⁰ · [x[0]**2 - 4, x[1] - 1, x[1] - 3]")},
+        "Here r and J are very small, as they are in some units. That does not change the best d. A fixed "
+        "epsilon or threshold suits only numbers of one size.",
+    )
+    wide = _curved(width=2.0**20, text="x ↦ [u[0]**2 - 4, u[1] - 1, u[1] - 3], where u = x / 2²⁰")
+    yield hard.vary(
+        first,
+        {"residuals": wide, "x": 2.0**20 * first.args["x"]},
+        "Here `x` and the step are very large, as they are in some units. A fixed epsilon, threshold or "
+        "limit suits only numbers of one size.",
+        scale=2.0**20,
+    )
+
+
+def _curved(height: float = 1, width: float = 1, text: str = "x ↦ [x[0]**2 - 4, x[1] - 1, x[1] - 3]") -> Arg:
+    """The first case's residuals, times `height`, as a function of x / `width`."""
+
+    def entries(x: Any) -> list[Any]:
+        u = x / width
+        return [u[0] ** 2 - 4, u[1] - 1, u[1] - 3]
+
+    by_hand = TwiceByHand(
+        lambda x: height * np.array(entries(x)),
+        lambda x: height / width * np.array([[2 * x[0] / width, 0], [0, 1], [0, 1]]),
+        lambda x: height / width**2 * np.array([np.diag([2, 0]), np.zeros((2, 2)), np.zeros((2, 2))]),
+    )
+    return Arg(lambda x: height * jnp.array(entries(x)), by_hand, text)
 
 
 def _ranging(points: np.ndarray) -> Arg:
@@ -74,7 +98,7 @@ EXERCISE = Exercise.from_folder(
                 Mistake(_gauss_newton_change, "This is the step d. Return the new point, x + d."),
                 Mistake(
                     lambda residuals, x: x - _gauss_newton_change(residuals, x),
-                    "You stepped the wrong way. J d should cancel r, so the right-hand side is −r.",
+                    "That step goes the wrong way. J d should cancel r. Is a minus sign missing?",
                 ),
             ],
         )

@@ -3,15 +3,28 @@ from typing import Any
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats, no_large_intermediate
+from jaxbook.checking import (
+    Case,
+    Exercise,
+    Mistake,
+    Values,
+    constant_size,
+    floats,
+    hard,
+    no_large_intermediate,
+)
 
 from ..shared import BELL, CHAIN, chain
 
 
 def _diagonal_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(f=CHAIN, x=np.array([1.0, 2.0, 3.0]))
+    yield (first := Case(f=CHAIN, x=np.array([1.0, 2.0, 3.0])))
     yield Case(f=BELL, x=rng.uniform(-1, 1, 1))
-    yield Case(f=BELL, x=rng.uniform(-0.4, 0.4, 37))
+    yield Case(f=BELL, x=rng.uniform(-0.15, 0.15, 263))  # A prime, and longer than most chunks.
+    yield from hard.ties(first, "x")
+    yield from hard.zeros(first, "x")
+    yield from hard.negatives(first, "x")
+    yield from hard.scales(first, "x", power=1, factors=[2.0**20])
 
 
 def _on_chain(answer: Any, x: Any) -> Any:

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Mistake, Values, floats, no_large_intermediate
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Values, floats, hard, no_large_intermediate
 
 from ..shared import BELL, CHAIN, FAST, JVP_ADVICE, NOT_DIFFERENCES, TwiceByHand, chain
 
@@ -16,13 +16,20 @@ _RIPPLE = Arg(
     ),
     "x ↦ sum(cos(2⁴⁰ x))",
 )
-_TOO_FAST = "This cosine turns many times within the step of a finite difference. `jax.jvp` takes no step."
+_TOO_FAST = (
+    "Here `x` is 0, and the cosine turns many times within the step of a finite difference. The task asks "
+    "for the exact derivative."
+)
 
 
 def _hvp_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(f=CHAIN, x=np.array([1.0, 2.0]), v=np.array([1.0, 10.0]))
+    yield (first := Case(f=CHAIN, x=np.array([1.0, 2.0]), v=np.array([1.0, 10.0])))
     yield Case(f=_RIPPLE, x=np.zeros(2), v=np.array([1.0, -2.0]), think=_TOO_FAST)
     yield Case(f=BELL, x=rng.uniform(-1, 1, 6), v=rng.normal(size=6))
+    yield from hard.zeros(first, "v")
+    yield from hard.aliased(first, "v", "x")
+    yield from hard.scales(first, "v", power=1)
+    yield from hard.scales(first, "x", power=1, factors=[2.0**20])
 
 
 EXERCISE = Exercise.from_folder(
@@ -46,30 +53,32 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda f, x, v: f.first(x),
-                    "This is the gradient itself. `jax.jvp` returns a pair, with the rate of change second.",
+                    "This is the gradient itself, and not its rate of change. If you use `jax.jvp`, which of "
+                    "its two results do you keep?",
                 ),
                 Mistake(
                     lambda f, x, v: f.first(x) @ v,
-                    "This is the slope of `f` along `v`, which is only a first derivative. Which function "
-                    "has the Hessian as its Jacobian?",
+                    "This is the derivative of `f` along `v`, which is only a first derivative. Which "
+                    "function has the Hessian as its Jacobian?",
                 ),
                 Mistake(
                     lambda f, x, v: f.value(x),
-                    "This is `f(x)`. `jax.jvp` returns a pair, with the rate of change second, and the rate "
-                    "that you want is that of the gradient.",
+                    "This is `f(x)`. You want the rate of change of the gradient. If you use `jax.jvp`, "
+                    "which function do you give it, and which of its two results do you keep?",
                 ),
                 Mistake(
                     lambda f, x, v: np.diag(f.second(x)) * v,
-                    "You used only the Hessian's diagonal. Each entry of the result depends on all of `v`.",
+                    "This is the Hessian's diagonal times `v`. Each entry should depend on all of `v`.",
                 ),
                 Mistake(
                     lambda f, x, v: f.second(x).sum(axis=1) * v,
-                    "You summed the gradient's entries and multiplied by `v` afterwards. Weight them by "
-                    "`v` before you differentiate again.",
+                    "This is the sum of each row of the Hessian, times one entry of `v`. Have you summed the "
+                    "gradient's entries, and multiplied by `v` only afterwards?",
                 ),
                 Mistake(
                     lambda f, x, v: f.second(v) @ x,
-                    "`x` and `v` have changed places. `jax.jvp` takes the point first, then the direction.",
+                    "This is the Hessian at `v`, times `x`. Have the two changed places? `jax.jvp` takes the "
+                    "point first, and then the direction.",
                 ),
             ],
         )
@@ -80,7 +89,8 @@ EXERCISE = Exercise.from_folder(
             lambda: [floats(1100), floats(1100)],
             elements=1100**2,
             call=lambda answer, x, v: answer(chain, x, v),
-            think="`hessian`, `jacfwd` and `jacrev` try all n directions, and you need only the one, `v`.",
+            think="Do you take a whole Jacobian or Hessian? That tries all n directions, and you need only "
+            "one, which is `v`.",
         )
     ],
     advice=JVP_ADVICE,

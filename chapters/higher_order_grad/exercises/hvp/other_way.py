@@ -1,5 +1,5 @@
-"""*Reverse-over-reverse*: the slope along `v` is a scalar, and its gradient is the same product, since the
-Hessian is symmetric. The second backward pass has more to remember.
+"""*Reverse-over-reverse*: the derivative along `v` is a scalar, and its gradient is the same product, since
+the Hessian is symmetric. The second backward pass has more to remember.
 """
 
 import jax

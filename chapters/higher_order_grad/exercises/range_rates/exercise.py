@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, hard
 
 from ..shared import JVP_ADVICE, ByHand
 
@@ -18,15 +18,29 @@ def _range_rates(path: ByHand, t: float, microphones: np.ndarray) -> np.ndarray:
 
 def _range_cases(rng: np.random.Generator) -> Iterator[Case]:
     straight = ByHand(lambda t: np.array([2 * t, 0]), lambda t: np.array([2, 0]))
-    yield Case(
+    first = Case(
         path=Arg(lambda t: jnp.array([2 * t, 0]), straight, "t ↦ [2t, 0]"),
         t=1.5,
         microphones=np.array([[0.0, 0.0], [3.0, 1.0], [6.0, 4.0]]),
     )
+    yield first
     circle = ByHand(lambda t: np.array([np.cos(t), np.sin(t)]), lambda t: np.array([-np.sin(t), np.cos(t)]))
     path = Arg(lambda t: jnp.array([jnp.cos(t), jnp.sin(t)]), circle, "t ↦ [cos t, sin t]")
     yield Case(path=path, t=0.5, microphones=rng.uniform(2, 4, (1, 2)))
     yield Case(path=path, t=-2.0, microphones=rng.uniform(2, 4, (7, 2)))
+    around = np.array([[-1.0, 0.5], [0.25, -2.0], [3.0, 0.0]])
+    yield hard.vary(first, {"t": 0.0, "microphones": around}, "Here `t` is 0, and the boat is moving.")
+    turning = ByHand(lambda t: np.array([(t - 1.5) ** 2, 1]), lambda t: np.array([2 * (t - 1.5), 0]))
+    path = Arg(lambda t: jnp.array([(t - 1.5) ** 2, 1]), turning, "t ↦ [(t − 1.5)², 1]")
+    yield hard.vary(first, {"path": path}, "Here the boat is turning back, and is at rest for an instant.")
+    yield from hard.scales(first, "t", "microphones", power=0)
+    yield hard.vary(
+        first,
+        {"t": 2000.15, "microphones": around + [4000, 0]},
+        "Here the boat is near the microphones, and all are far from the origin. float32 has about seven "
+        "digits, so subtract positions from one another before you square them.",
+        slack=8e-3,
+    )
 
 
 EXERCISE = Exercise.from_folder(
@@ -49,11 +63,15 @@ EXERCISE = Exercise.from_folder(
             _range_rates,
             think="There should be one number for each microphone: the derivative of its distance in `t`.",
             mistakes=[
-                Mistake(_ranges, "These are the distances. `jvp` returns a pair, with the rates second."),
+                Mistake(
+                    _ranges,
+                    "These are the distances, and not their rates of change. If you use `jax.jvp`, which of "
+                    "its two results do you keep?",
+                ),
                 Mistake(
                     lambda path, t, microphones: t * _range_rates(path, t, microphones),
-                    "Your rates are multiplied by `t`. The tangent is how fast the input changes, and "
-                    "time passes at a rate of 1.",
+                    "These are the rates multiplied by `t`. Did you pass `t` as a tangent? A tangent is how "
+                    "fast the input changes, and time passes at a rate of 1.",
                 ),
                 Mistake(
                     lambda *args: 2 * _ranges(*args) * _range_rates(*args),
@@ -70,6 +88,6 @@ EXERCISE = Exercise.from_folder(
     | {
         Raised.matching(
             "got tangent dtype int"
-        ): "A tangent has the dtype of its input, and `t` is a float. Write 1.0, not 1."
+        ): "A tangent must have the dtype of its input, so that of a float is a float. Write 1.0, not 1."
     },
 )

@@ -1,5 +1,5 @@
-"""At the origin the root sees 1, where its slope is finite, and the outer `where` gives that slope a weight
-of 0. Anywhere else, both let the plain formula through untouched.
+"""At the origin the root sees 1, where its derivative is finite, and the outer `where` multiplies that
+derivative by 0. Anywhere else, both let the plain formula through untouched.
 """
 
 import jax.numpy as jnp

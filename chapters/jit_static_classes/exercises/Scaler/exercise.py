@@ -1,11 +1,11 @@
 from collections.abc import Iterator
-from dataclasses import FrozenInstanceError
 from typing import Any
 
+import jax
 import numpy as np
 
 from jaxbook.chapters.jit_static_classes._methods import STATIC_SELF, Method
-from jaxbook.checking import Case, Exercise, Failure, Mistake, Raised, Technique, Values, WrongSignature
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Technique, Values, WrongSignature, hard
 
 from ..shared import ORDINARY
 
@@ -17,36 +17,52 @@ def _scale(factor: Any, mode: str, x: np.ndarray) -> np.ndarray:
 
 
 def _scaler_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(factor=2.0, mode="mul", x=np.array([1.0, 6.0]))
-    yield Case(factor=4.0, mode="div", x=rng.uniform(1, 9, 2).round(1))
-    yield Case(factor=-2, mode="div", x=np.array([1, 6]), think="Division is `/`, even for integers.")
+    yield (times := Case(factor=2.0, mode="mul", x=np.array([1.0, 6.0])))
+    yield (over := Case(factor=4.0, mode="div", x=rng.uniform(1, 9, 2).round(1)))
+    integers = "Here `x` holds integers, but the result need not. The factor may be negative, or a fraction."
+    yield Case(factor=-2, mode="div", x=np.array([1, 6]), think=integers)
+    yield Case(factor=0.25, mode="mul", x=np.array([1, 6]), think=integers)
+    yield Case(factor=np.float64(-1.5), mode="mul", x=np.array([2.5, -3.0]))
+    yield hard.vary(times, {"factor": 0.0}, 'With "mul", a factor of 0 is a factor like any other.')
+    for case, power in ((times, 1), (over, -1)):
+        yield from hard.scales(case, "factor", power=power)
+        yield from hard.scales(case, "x", power=1)
+        yield from hard.not_finite(case, "x", [np.nan, np.inf])
+        yield hard.vary(
+            case,
+            {"mode": case.args["mode"].upper().lower()},
+            "This `mode` was built at run time. It equals the string in your code, but is another object.",
+        )
 
 
 def _scaler_sequences(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(settings=[(2.0, "mul"), (4.0, "mul"), (4.0, "div"), (2.0, "mul")], x=np.array([1.0, 6.0]))
+    settings = [(2.0, "mul"), (4.0, "mul"), (4.0, "div"), (2.0, "mul"), (-0.5, "div"), (0.0, "mul")]
+    yield Case(settings=settings, x=np.array([1.0, 6.0]))
     yield Case(settings=[(factor, "div") for factor in rng.uniform(1, 3, size=2)], x=rng.normal(size=(2, 3)))
 
 
 def _factor_is_traced(answer: Any, _: np.random.Generator) -> None:
-    think = "The factor's value is in the cache's key. Make it a leaf, and keep only `mode` static."
+    think = "Is the factor's value in the cache's key? Make it a leaf, and keep only `mode` static."
     x = np.ones(2)
     _APPLY.require_one_trace(answer, [(2.0, "mul"), (3.5, "mul")], x, think)
     _APPLY.require_one_trace(answer, [(2, "div"), (3, "div")], x, think)
+    _APPLY.require_one_trace(answer, [(jax.device_put(np.float32(f)), "mul") for f in (2, 3.5)], x, think)
 
 
-def _has_no_constructor(failure: Failure) -> bool:
-    if isinstance(failure, WrongSignature):
-        return not failure.signature.parameters
-    return isinstance(failure, Raised) and isinstance(failure.error, FrozenInstanceError)
+_FIELDS = (
+    "A dataclass writes its own `__init__`, from the names that are annotated in the class's body. So each "
+    "field needs a line such as `factor: float`."
+)
 
 
 EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        Write a class `Scaler(factor, mode)`, whose method `apply(x)` returns x · factor if `mode` is
-        `"mul"`, and x / factor if it is `"div"`. The factor is a Python number or a scalar array.
-        `jax.jit(lambda scaler, x: scaler.apply(x))` must accept it. You may replace the whole starter.
+        Write a class `Scaler(factor, mode)`, whose method `apply(x)` returns x · factor if `mode` is `"mul"`,
+        and x / factor if it is `"div"`. The factor is a Python number or a scalar array, and is not 0 with
+        `"div"`. `jax.jit(lambda scaler, x: scaler.apply(x))` must accept a `Scaler`. `x` may hold NaN or
+        infinity. You may replace the whole starter.
     """,
     hints=[
         "Which of the two fields is a number to compute with, and which decides what the program is?",
@@ -62,7 +78,16 @@ EXERCISE = Exercise.from_folder(
             shown="Scaler(factor, mode).apply(x)",
             jit=False,
             think='It is `x * factor` for "mul", and `x / factor` for "div".',
-            mistakes=[Mistake(lambda factor, mode, x: factor / x, "You divided the factor by x.")],
+            mistakes=[
+                Mistake(
+                    lambda factor, mode, x: x * factor if mode == "mul" else factor / x,
+                    "That is the factor divided by x. Which of the two comes first in your division?",
+                ),
+                Mistake(
+                    lambda factor, mode, x: x / factor if mode == "mul" else x * factor,
+                    "Each mode gives the other's result. Which one does your condition test for?",
+                ),
+            ],
         ),
         Values(
             _scaler_sequences,
@@ -71,15 +96,15 @@ EXERCISE = Exercise.from_folder(
             shown="[jitted(Scaler(*s), x) for s in settings]",
             rule=f"{ORDINARY} One jitted function stays right as the factor and the mode change.",
             jit=False,
-            think="It is right outside `jit`. Inside, the object is rebuilt from its leaves and its static "
+            think="It passed outside `jit`. Inside, the object is rebuilt from its leaves and its static "
             "part. Do both fields make that trip, and does `==` on the static part notice a change?",
         ),
     ],
     techniques=[Technique("A new factor of the same type causes no new trace.", _factor_is_traced)],
     advice={
         Raised.matching("Non-hashable static"): STATIC_SELF,
-        _has_no_constructor: "A dataclass writes its own `__init__`, from "
-        "the names that are annotated in the class's body. Give each field a line such as `factor: float`, "
-        "and do not assign to `self`.",
+        Raised.matching("FrozenInstanceError"): f"A frozen class cannot assign to `self`. {_FIELDS}",
+        WrongSignature.where(lambda failure: not failure.signature.parameters): "This takes no arguments. "
+        f"A plain class needs an `__init__` with both. {_FIELDS}",
     },
 )

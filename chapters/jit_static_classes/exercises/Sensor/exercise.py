@@ -5,7 +5,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from jaxbook.chapters.jit_static_classes._methods import Method
-from jaxbook.checking import Case, Exercise, Technique, Values
+from jaxbook.checking import Case, Exercise, Technique, Values, hard
 
 from ..shared import ORDINARY
 
@@ -17,12 +17,20 @@ _READ = Method(
 def _sensor_cases(rng: np.random.Generator) -> Iterator[Case]:
     mean, rise = np.array([0.5, 0.5]), np.array([-1.0, 1.0])
     yield Case(settings=[(mean, 2), (rise, 2), (rise, 1)], signal=np.array([0.0, 2.0, 6.0, 12.0, 20.0]))
-    yield Case(settings=[(rng.normal(size=4), 3)], signal=rng.normal(size=14))
+    yield (drawn := Case(settings=[(rng.normal(size=4), 3)], signal=rng.normal(size=14)))
+    weights = np.array([3.0, 0.0, -1.0, 0.5])
+    yield hard.vary(
+        drawn,
+        {"settings": [(2.0**-30 * weights, 3), (2.0**-29 * weights, 3)]},
+        "These two sensors have different weights, although all of them are tiny.",
+        scale=2.0**-30,
+    )
+    yield from hard.scales(drawn, "settings", "signal", power=2, factors=[2.0**20])
 
 
 def _weights_are_traced(answer: Any, _: np.random.Generator) -> None:
     settings = [(jnp.array(np.array(weights)), 2) for weights in ([0.5, 0.5], [-1.0, 1.0])]
-    think = "As a tuple the weights can be static, but then their values are in the key. Make them a leaf."
+    think = "Are the weights static, perhaps as a tuple? Then they are in the cache's key. Make them a leaf."
     _READ.require_one_trace(answer, settings, np.ones(5), think)
 
 

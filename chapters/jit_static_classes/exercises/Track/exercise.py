@@ -4,17 +4,26 @@ from typing import Any
 import numpy as np
 
 from jaxbook.chapters.jit_static_classes._methods import Method
-from jaxbook.checking import Case, Exercise, Technique, Values, require
+from jaxbook.checking import Case, Exercise, Technique, Values, hard, require
 
 _HEIGHT_AT = Method("Track", "height_at", "Do `__hash__` and `__eq__` both work?", static_argnums=(0,))
 
 
 def _track_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(settings=[(4.0, 2.0), (4.0, 4.0), (8.0, 4.0)], position=1.0)
+    yield (first := Case(settings=[(4.0, 2.0), (4.0, 4.0), (8.0, 4.0), (2.0, 4.0)], position=1.0))
     yield Case(
         settings=[(-1.0, 1.0), (-2.0, 1.0)],
         position=rng.uniform(0.2, 0.8, size=2),
-        think="These two tracks have equal hashes. `__eq__` must compare the fields themselves.",
+        think="In Python, −1.0 and −2.0 have equal hashes. These are two different tracks all the same.",
+    )
+    yield hard.vary(
+        first,
+        {
+            "settings": [(2.0**-30, 2.0**-29), (2.0**-29, 2.0**-29), (2.0**-29, 2.0**-28)],
+            "position": 2.0**-30,
+        },
+        "The fields of these tracks are tiny, and so are the differences. They are three different tracks.",
+        scale=2.0**-30,
     )
 
 
@@ -58,7 +67,8 @@ EXERCISE = Exercise.from_folder(
             shown="[jitted(Track(*s), position) for s in settings]",
             rule="As a static argument of one jitted function, each `Track` gives its own heights.",
             jit=False,
-            think="Did this track get an earlier one's program? `__eq__` must look at every field.",
+            think="Each track gives height · sin²(π · position / spacing), with its own fields. Did this one "
+            "get an earlier one's program? `==` must notice a change in every field.",
         )
     ],
     techniques=[

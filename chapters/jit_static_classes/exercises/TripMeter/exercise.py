@@ -4,7 +4,17 @@ from typing import Any
 import numpy as np
 
 from jaxbook.chapters.jit_static_classes._methods import Method, Settings, show_call
-from jaxbook.checking import Case, Exercise, Raised, Technique, Values, require, require_no_callback
+from jaxbook.checking import (
+    Case,
+    Exercise,
+    Mistake,
+    Raised,
+    Technique,
+    Values,
+    hard,
+    require,
+    require_no_callback,
+)
 
 from ..shared import ORDINARY
 
@@ -14,8 +24,14 @@ _RECORD = Method(
 
 
 def _trip_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(distance=0.0, top_speed=0.0, legs=[(10.0, 2.0), (30.0, 1.0), (20.0, 3.0)])
+    yield (first := Case(distance=0.0, top_speed=0.0, legs=[(10.0, 2.0), (30.0, 1.0), (20.0, 3.0)]))
     yield Case(distance=100.0, top_speed=50.0, legs=[tuple(leg) for leg in rng.uniform(1, 40, (2, 2))])
+    yield hard.vary(
+        first,
+        {"legs": [(0.0, 2.0), (7.5, 0.5), (12.5, 0.0)]},
+        "One leg has a speed of 0, and one takes no time. As in the starter, its speed counts all the same.",
+    )
+    yield from hard.scales(first, "legs", power={"distance": 2, "top_speed": 1})
 
 
 def _trip(distance: float, top_speed: float, legs: Settings) -> dict[str, float]:
@@ -54,9 +70,9 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=1,
     task="""
-        A trip meter keeps the `distance` travelled and the `top_speed`. Under `jit`, this one never
-        moves. Make `record(speed, seconds)` return the updated `TripMeter`, so that you can write
-        `meter = meter.record(10.0, 2.0)`. Keep the names of the fields.
+        A trip meter keeps the `distance` travelled and the `top_speed`. Under `jit`, this one never moves.
+        Make `record(speed, seconds)` return the updated `TripMeter`, so that you can write
+        `meter = meter.record(10.0, 2.0)`. Keep the names of the fields. No number is negative.
     """,
     hints=[
         "Under `jit`, which object is `self`? What happens to it when the trace ends?",
@@ -73,12 +89,26 @@ EXERCISE = Exercise.from_folder(
             jit=False,
             think="Each leg is a (speed, seconds), and adds their product to the distance so far. "
             "The top speed never falls.",
+            mistakes=[
+                Mistake(
+                    lambda distance, top_speed, legs: (
+                        _trip(distance, top_speed, legs) | {"distance": legs[-1][0] * legs[-1][1]}
+                    ),
+                    "That is the distance of the last leg alone. Do you add it to the distance so far?",
+                ),
+                Mistake(
+                    lambda distance, top_speed, legs: (
+                        _trip(distance, top_speed, legs) | {"top_speed": legs[-1][0]}
+                    ),
+                    "That is the speed of the last leg. Do you compare it with the top speed so far?",
+                ),
+            ],
         )
     ],
     techniques=[Technique("`record` leaves the old meter unchanged, outside `jit` too.", _old_meter_is_kept)],
     advice={
         Raised.matching(
             "FrozenInstanceError"
-        ): "A frozen `self` cannot be assigned to. Build a new meter, and return it."
+        ): "A frozen `self` cannot be assigned to, and nor can a copy. Build a new meter, and return it."
     },
 )

@@ -6,7 +6,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from jaxbook.chapters.jit_static_classes._methods import Method
-from jaxbook.checking import Case, Exercise, Mistake, Technique, Values, require
+from jaxbook.checking import Case, Exercise, Mistake, Technique, Values, hard, require
 from jaxbook.errors import summarise_error
 
 from ..shared import ORDINARY
@@ -22,12 +22,21 @@ def _tyre_speed(diameter: float, turns: float) -> float:
 
 
 def _tyre_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(diameter=20.0, turns=10.0)
+    yield (first := Case(diameter=20.0, turns=10.0))
     yield Case(diameter=rng.uniform(10, 30), turns=rng.uniform(5, 15))
+    yield hard.vary(
+        first, {"diameter": 26, "turns": -2.5}, "The diameter is an integer, and the car reverses."
+    )
+    yield hard.vary(
+        first,
+        {"diameter": np.float64(27.5)},
+        "Here the diameter is a JAX array, as the starter allows. It is in inches all the same.",
+    )
+    yield from hard.scales(first, "diameter", power=1, factors=[2.0**-30, 2.0**20])
 
 
 def _tyre_is_validated(answer: Any, _: np.random.Generator) -> None:
-    for diameter in (-20.0, 0.0, -1):
+    for diameter in (-20.0, 0.0, -1, 0, -1e-9):
         try:
             answer(diameter)
         except ValueError:
@@ -49,19 +58,31 @@ def _tyre_takes_any_leaves(answer: Any, _: np.random.Generator) -> None:
                 f"Rebuilding `Tyre(20.0)` with {what} as leaves raised {summarise_error(error)}\n\n"
                 "Tracers are not the only strange leaves. Can `tree_unflatten` store them without looking?",
             )
+    placeholders = [object() for _ in jax.tree.leaves(tyre)]
+    rebuilt = jax.tree.unflatten(jax.tree.structure(tyre), placeholders)
+    try:
+        is_kept = list(map(id, jax.tree.leaves(rebuilt))) == list(map(id, placeholders))
+    except Exception:
+        is_kept = False
+    require(
+        is_kept,
+        "`Tyre(20.0)` can be rebuilt with placeholders as leaves, but flattening it does not give them back."
+        "\n\n`vmap` needs that, to match its axes to the leaves. Does either direction convert a leaf?",
+    )
 
 
 def _diameter_is_traced(answer: Any, _: np.random.Generator) -> None:
-    _SPEED.require_one_trace(answer, [(20.0,), (26.0,)], 1.0, "The size must be a leaf, and not static.")
+    _SPEED.require_one_trace(answer, [(20.0,), (26.0,)], 1.0, "Is the size static? It must be a leaf.")
 
 
 EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        Tyres are sold by their `diameter` in inches, and this class works in metres. `speed(turns)` is
-        the car's speed in metres a second, at `turns` revolutions a second. It is right outside `jit`.
-        Make it right inside too. There are two faults, and both show when JAX rebuilds the object.
+        Tyres are sold by their `diameter` in inches, which is a positive number or scalar array. This class
+        works in metres. `speed(turns)` is the car's speed in metres a second, at `turns` revolutions a
+        second. It is right outside `jit`. Make it right inside too. There are two faults, and both show when
+        JAX rebuilds the object.
     """,
     hints=[
         "Follow a `Tyre(20.0)` through `tree_flatten` and `tree_unflatten`. What is `metres` afterwards?",
@@ -88,8 +109,8 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda diameter, turns: _tyre_speed(_INCH * diameter, turns),
-                    "The inches were converted twice: once when you made the tyre, and again when JAX "
-                    "rebuilt it through `__init__`.",
+                    "That is the speed if the inches are converted twice. Does the conversion run again when "
+                    "JAX rebuilds the tyre, as it does if `__init__` is called?",
                 )
             ],
         ),
@@ -100,7 +121,7 @@ EXERCISE = Exercise.from_folder(
             shown="[jitted(Tyre(*s), turns) for s in settings]",
             rule=ORDINARY,
             jit=False,
-            think="It is right outside `jit`. Is the size a leaf, or hidden where the cache cannot see it?",
+            think="It passed outside `jit`. Is the size a leaf, or hidden where the cache cannot see it?",
         ),
     ],
     techniques=[

@@ -1,5 +1,6 @@
+import inspect
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
 import jax
@@ -27,13 +28,17 @@ def _cost_gradients(_: Any, springs: Settings) -> np.ndarray:
     return np.array([[steps * c**2, 2 * steps * k * c, steps] for k, c, steps in springs])
 
 
-@jax.tree_util.register_dataclass
-@dataclass(frozen=True)
+@jax.tree_util.register_pytree_node_class
 class _Wheel:
-    mass: Any
-    radius: Any
-    spokes: int = field(metadata={"static": True})
-    power: int = field(metadata={"static": True})
+    def __init__(self, mass: Any, radius: Any, spokes: int, power: int) -> None:
+        self.mass, self.radius, self.spokes, self.power = mass, radius, spokes, power
+
+    def tree_flatten(self) -> tuple[tuple[Any, Any], tuple[int, int]]:
+        return (self.mass, self.radius), (self.spokes, self.power)
+
+    @classmethod
+    def tree_unflatten(cls, static: tuple[int, int], leaves: tuple[Any, Any]) -> "_Wheel":
+        return cls(*leaves, *static)
 
 
 def _inertia(wheel: _Wheel) -> jax.Array:
@@ -45,7 +50,7 @@ def _inertia_gradients(_: Any, wheels: Settings) -> np.ndarray:
 
 
 def _fleet(cls: type, settings: Settings) -> Arg:
-    names = [each.name for each in fields(cls)]
+    names = inspect.signature(cls).parameters
     shown = (", ".join(f"{n}={v:g}" for n, v in zip(names, each, strict=True)) for each in settings)
     text = ",\n ".join(f"{cls.__name__.lstrip('_')}({each})" for each in shown)
     return Arg([cls(*each) for each in settings], settings, f"[{text}]")
@@ -55,8 +60,9 @@ def _spring_cases(rng: np.random.Generator) -> Iterator[Case]:
     f = Arg(_cost, None, "a function equal to steps * stiffness * damping**2, with steps static")
     yield Case(f=f, springs=_fleet(_Spring, [(1.0, 2.0, 1), (3.0, 1.0, 1)]))
     stiffnesses = (rng.choice(np.arange(2, 40), 3, replace=False) / 4).tolist()
-    springs = list(zip(stiffnesses, (2.0, 1.0, 3.0), (1, 2, 1), strict=True))
-    yield Case(f=f, springs=_fleet(_Spring, springs))
+    springs = list(zip(stiffnesses, (2.0, -1.5, 0.0), (1, 2, 1), strict=True))
+    yield Case(f=f, springs=_fleet(_Spring, [*springs, springs[0]]))
+    yield Case(f=f, springs=_fleet(_Spring, []), think="With no springs, the result is an empty list.")
 
 
 def _wheel_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -64,8 +70,9 @@ def _wheel_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(
         f=Arg(_inertia, None, "a function equal to spokes * mass * radius**power, with the last two static"),
         springs=_fleet(_Wheel, [(rng.uniform(1, 2), rng.uniform(1, 2), *kind) for kind in kinds]),
-        think="This class has other names, and two static fields. `jax.tree.structure` holds all the static "
-        "fields of any class, and `jax.tree.map` reaches all its leaves.",
+        think="This class has other names, and two static fields, and it is not a dataclass. "
+        "`jax.tree.structure` holds all the static fields of any pytree, and `jax.tree.map` reaches all its "
+        "leaves.",
     )
 
 
@@ -73,14 +80,14 @@ def _gradient_table(answer: Any, f: Any, springs: list[Any]) -> Any:
     gradients = answer(f, list(springs))
     if gradients is None:
         return None
-    cls = type(springs[0])
+    cls, names = (type(springs[0]), list(vars(springs[0]))) if springs else (_Spring, [])
     require(
         isinstance(gradients, list | tuple)
         and all(isinstance(g, cls) and not any(map(np.ndim, vars(g).values())) for g in gradients),
         f"For {len(springs)} springs, expected a list of as many objects of their class, with scalar "
         "leaves.\n\n`jax.tree.map(lambda leaf: leaf[i], batch)` takes object i out of a batch.",
     )
-    return jnp.array([[getattr(g, each.name) for each in fields(cls)] for g in gradients])
+    return jnp.array([[getattr(g, name) for name in names] for g in gradients])
 
 
 def _one_copy_for_each_kind(answer: Any, _: np.random.Generator) -> None:
@@ -103,10 +110,10 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=3,
     task="""
-        `springs` is a list of pytree objects of one class, whose leaves are float scalars. Their static
-        fields may differ, so one `vmap` cannot take them all. Return the list
+        `springs` is a list, perhaps empty, of pytree objects of one class, whose leaves are float scalars.
+        Their static fields may differ, so one `vmap` cannot take them all. Return the list
         `[jax.grad(f)(spring) for spring in springs]`, but batch together those that can share a
-        program. Your function must not depend on the names of the fields, or on how many there are.
+        program. Your function must work for any pytree class, whatever its fields are.
     """,
     hints=[
         "Which springs would share an entry in `jit`'s cache? What could be the key of a dict of groups?",
@@ -125,11 +132,13 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda f, springs: _cost_gradients(f, sorted(springs, key=lambda spring: spring[2])),
-                    "These are in the order of the groups. Remember each spring's position in the list.",
+                    "These are the right gradients, in the order of the groups. Do you remember each "
+                    "spring's position in the list?",
                 ),
                 Mistake(
                     lambda f, springs: _cost_gradients(f, [(k, c, springs[0][2]) for k, c, _ in springs]),
-                    "Every spring was given the static fields of the first. Group them by structure.",
+                    "These are the gradients if every spring has the static fields of the first. Do you "
+                    "group the springs by their structure?",
                 ),
             ],
         ),
@@ -138,7 +147,6 @@ EXERCISE = Exercise.from_folder(
             _inertia_gradients,
             call=_gradient_table,
             shown="[(g.mass, g.radius, g.spokes, g.power) for g in fleet_gradients(f, springs)]",
-            rule="It is tried on two classes, with different fields.",
         ),
     ],
     techniques=[

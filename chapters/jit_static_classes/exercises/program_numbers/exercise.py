@@ -2,7 +2,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import jax
-import jax.numpy as jnp
 import numpy as np
 
 from jaxbook.checking import Arg, Case, Exercise, Mistake, Values
@@ -13,7 +12,16 @@ def _layout(tree: Any, leaf: Callable[[Any], Any] = lambda x: (x.shape, x.dtype)
         return "dict", [(key, _layout(tree[key], leaf)) for key in sorted(tree)]
     if isinstance(tree, list | tuple):
         return type(tree).__name__, [_layout(child, leaf) for child in tree]
-    return leaf(tree)
+    return None if tree is None else leaf(tree)
+
+
+def _map_in_order(change: Callable[[Any], Any], tree: Any) -> Any:
+    """As `jax.tree.map`, but a dict keeps the order of its keys."""
+    if isinstance(tree, dict):
+        return {key: _map_in_order(change, child) for key, child in tree.items()}
+    if isinstance(tree, list | tuple):
+        return type(tree)(_map_in_order(change, child) for child in tree)
+    return None if tree is None else change(tree)
 
 
 def _number_by(key: Callable[[Any, Any], Any]) -> Callable[[Any], np.ndarray]:
@@ -26,26 +34,41 @@ def _number_by(key: Callable[[Any, Any], Any]) -> Callable[[Any], np.ndarray]:
 
 
 def _calls_case(*calls: tuple[Any, Any], think: str = "") -> Case:
-    shown = [(static, jax.tree.map(lambda x: f"<{x.dtype} {x.tolist()}>", tree)) for static, tree in calls]
+    shown = [(static, _map_in_order(lambda x: f"<{x.dtype} {x.tolist()}>", tree)) for static, tree in calls]
     lines = ",\n ".join(map(str, shown)).replace("'<", "<").replace(">'", ">")
-    given = [(static, jax.tree.map(jnp.array, tree)) for static, tree in calls]
+    given = [(static, _map_in_order(jax.device_put, tree)) for static, tree in calls]
     return Case(calls=Arg(given, list(calls), f"[{lines}]"), think=think)
 
 
 def _number_cases(rng: np.random.Generator) -> Iterator[Case]:
     a, b, long = np.array([1, 2], np.float32), np.array([5, 6], np.float32), np.zeros(3, np.float32)
     yield _calls_case(("mul", a), ("mul", b), ("div", a), ("mul", long), ("div", b))
-    yield _calls_case((7, a), (7, a.astype(np.int32)), (7, b), think="A program is compiled for one dtype.")
+    whole = a.astype(np.int32)
+    yield _calls_case(
+        *[(7, tree) for tree in [a, whole, b, (3 * a).astype(np.float16), (a, b), (a, whole)]],
+        think="Here the leaves have one shape and several dtypes. A program is compiled for one dtype in "
+        "each leaf.",
+    )
     yield _calls_case(
         *[(0, tree) for tree in [(a, b), [a, b], {"x": a, "y": b}, {"x": a, "z": b}, (b, a), (a, long)]],
-        think="The containers and their keys are part of the key too. `jax.tree.flatten` returns them.",
+        think="Here like leaves come in several containers. The containers and their keys are part of the "
+        "cache's key too.",
     )
     yield _calls_case(
         *[(0, tree) for tree in [(a, long), (long, a), (b, long)]],
-        think="It matters which leaf has which shape. Keep the leaves' types in their order, in a tuple.",
+        think="Here two shapes come in both orders. It matters which leaf has which shape.",
     )
     yield _calls_case(
-        (-1, a), (-2, a), (3, a), think="`hash(-1) == hash(-2)`. Keep the key itself, and not its hash."
+        *[(0, np.zeros(shape, np.float32)) for shape in [(2, 1), (1, 2), (2,), (1,), ()]],
+        think="Some of these arrays have the same size or length, but no two have the same shape.",
+    )
+    yield _calls_case(
+        *[(0, tree) for tree in [{"x": a, "y": long}, {"y": long, "x": b}, [a], [a, None], [[a]], None]],
+        think="JAX sorts the keys of a dict. None is not a leaf, but it is part of the structure, and so is "
+        "each level of nesting.",
+    )
+    yield _calls_case(
+        *[(static, a) for static in (-1, -2, 3, "3")], think="No two of these static values are equal."
     )
     trees = [a, b, long, a.astype(np.int32), (a, long)]
     yield _calls_case(
@@ -84,17 +107,27 @@ EXERCISE = Exercise.from_folder(
             _number_by(lambda static, tree: (static, _layout(tree))),
             call=_numbers_as_array,
             jit=False,
-            rtol=0,
-            atol=0,
             think="A call that matches an earlier one gets that one's number, however long ago it was.",
             mistakes=[
                 Mistake(
-                    _number_by(lambda static, tree: (static, _layout(tree, np.ndarray.tolist))),
-                    "Your key holds the arrays' values, or their identities. `jit` looks at neither.",
+                    _number_by(lambda static, tree: (static, _layout(tree, lambda x: (x.dtype, x.tolist())))),
+                    "These calls share a program only if their arrays are equal. Is it because your key "
+                    "holds the arrays' values? `jit` looks only at their shapes and dtypes.",
+                ),
+                Mistake(
+                    lambda calls: np.arange(len(calls)),
+                    "Every call has a program of its own here. Does your key hold something that is new in "
+                    "each call, such as the `id` of an array?",
                 ),
                 Mistake(
                     _number_by(lambda static, tree: _layout(tree)),
-                    "Your key leaves out the static value, which is baked into the program.",
+                    "These are the numbers for a key that leaves out the static value. Is it in yours? It "
+                    "is baked into the program.",
+                ),
+                Mistake(
+                    _number_by(lambda static, tree: (hash(static), _layout(tree))),
+                    "Here −1 and −2 share a program, and `hash(-1) == hash(-2)`. Do you store a hash? Keep "
+                    "the key itself, and not its hash.",
                 ),
             ],
         )

@@ -24,20 +24,26 @@ def _require_book(answer: Any, what: str, entries: dict[Any, Any], double: Calla
         result = double(book)
     advice = (
         "Unflatten takes `(static, children)`, and returns a `Logbook` of each key with its child. "
-        "The static part must hold the keys in a form whose `==` notices their order, such as a tuple."
+        "The static part must hold all the keys, just as they are, in a form whose `==` notices their order, "
+        "such as a tuple."
     )
-    nested = not jax.tree_util.all_leaves(entries.values())
-    if nested and type(result) is answer and list(result) == list(entries):
+    has_its_keys = type(result) is answer and list(result) == list(entries)
+    if has_its_keys:
         advice = (
-            "The keys are right, but a value that is itself a container did not come back whole. Flatten "
-            "should open one level only: give one child for each key, and JAX will open the children."
+            "The keys are right, but the values are not. Do flatten and unflatten pass on one child for each "
+            "key, just as it is? They should open one level only, and JAX will open the children."
         )
     require(
-        type(result) is answer and list(result.items()) == list(expected.items()),
+        has_its_keys and _are_equal(list(result.values()), list(expected.values())),
         f"{what} did not give the same logbook with its values doubled.",
         listing(given | {"expected": _show_book(expected), "returned": _show_book(result)}),
         advice=advice,
     )
+
+
+def _are_equal(tree: Any, other: Any) -> bool:
+    (leaves, structure), (others, other_structure) = jax.tree.flatten(tree), jax.tree.flatten(other)
+    return bool(structure == other_structure) and all(map(np.array_equal, leaves, others))
 
 
 def _double(tree: Any) -> Any:
@@ -70,10 +76,17 @@ def _opens_in_order(answer: Any, rng: np.random.Generator) -> None:
 
 def _is_rebuilt(answer: Any, rng: np.random.Generator) -> None:
     books: list[dict[Any, Any]] = [{"noon": 1.0, "dawn": 2.0}, {18: [1.0, 2.0], "dawn": 3.0}, {}]
+    books.append({("May", 1): None, None: 0.0, "tide": "ebb", "gulls": [], "dusk": 0.0})
     hours = rng.choice(24, 4, replace=False)
     books.append({f"{hour}:00": float(rng.integers(1, 100)) for hour in hours})
     for entries in books:
         _require_book(answer, "`jax.tree.map(lambda x: 2 * x, book)`", entries, _double)
+    _require_book(
+        answer,
+        "Doubling the list `[book, Logbook(dusk=3.0)]`",
+        books[0],
+        lambda book: _double([book, answer(dusk=3.0)])[0],
+    )
 
 
 def _compiles_by_keys(answer: Any, _: np.random.Generator) -> None:
@@ -84,7 +97,7 @@ def _compiles_by_keys(answer: Any, _: np.random.Generator) -> None:
     require(
         counted.traces == 1,
         f"Two logbooks with the keys 'noon' and 'dawn' caused {counted.traces} traces, expected 1.",
-        advice="Their static parts must be equal. Keep only the keys there, in a tuple.",
+        advice="Their static parts must be equal. Does yours hold anything but a tuple of the keys?",
     )
     what = "After a call with 'noon' before 'dawn', the same jitted function"
     _require_book(answer, what, {"dawn": 5.0, "noon": 6.0}, fast)

@@ -5,7 +5,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, hard
 
 from ..shared import Box, Pair, TreeCase, norm, walk
 
@@ -19,18 +19,27 @@ def _floats(tree: Any) -> list[np.ndarray]:
 
 
 def _norm_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield TreeCase(tree={"b": np.array([12.0]), "w": np.array([3.0, -4.0])})
-    yield TreeCase(tree=[Box(rng.normal(size=(2, 3)).round(1)), None, Pair(np.array(-2.0), np.zeros((0, 2)))])
+    yield (first := TreeCase(tree={"b": np.array([12.0]), "w": np.array([3.0, -4.0])}))
+    yield TreeCase(
+        tree=[Box(rng.normal(size=(2, 1, 3)).round(1)), None, Pair(np.array(-2.0), np.zeros((0, 2)))]
+    )
     others = {"mask": np.array([True, True]), "seed": np.array([9], np.uint8), "steps": np.array(7)}
     yield TreeCase(tree=others | {"w": np.array([0.3, 0.4])})
     # Small whole numbers, so that the answer is exact whichever precision it adds them in.
     halves = [jnp.array([3, 4], jnp.float16), jnp.array([12], jnp.bfloat16), jnp.array([84.0])]
     yield TreeCase(tree=Arg(halves, jax.tree.map(np.asarray, halves)))
     yield TreeCase(tree=np.array([[1.0, 2.0], [2.0, -4.0]]))
+    yield from hard.zeros(first, "tree")
+    yield from hard.scales(first, "tree", power=1)
+    yield hard.vary(
+        first,
+        {"tree": {"b": np.array([12.0]), "w": np.array([3.0, np.nan])}},
+        "Here one entry is NaN. The norm must be NaN too, or it would hide that training has blown up.",
+    )
 
 
 def _bare_norm_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield TreeCase(tree=(3.0, 7, True, [rng.uniform(1, 9, 1).round(2)]))
+    yield TreeCase(tree=(3.0, -2.5, 3.0, 7, True, [rng.uniform(1, 9, 1).round(2)]))
     trees: list[Any] = [{"steps": np.array(7)}, {"a": None, "b": []}]
     for tree in trees:
         yield TreeCase(tree=tree, think="This tree has no float leaf, so its norm is 0.")
@@ -40,28 +49,32 @@ _NORM_MISTAKES = [
     Mistake(lambda tree: norm(_floats(tree)) ** 2, "This is the sum of the squares. Take its root."),
     Mistake(
         lambda tree: sum(norm([leaf]) for leaf in _floats(tree)),
-        "You added the leaves' norms. Add their squares, and take one root at the end.",
+        "That is the sum of the leaves' norms. Add their squares, and take one root at the end.",
     ),
-    Mistake(lambda tree: norm(_arrays(tree)), "You counted every leaf. Only those that hold floats count."),
+    Mistake(
+        lambda tree: norm(_arrays(tree)), "That is the norm of every leaf. Only those that hold floats count."
+    ),
     Mistake(
         lambda tree: norm([leaf for leaf in _arrays(tree) if leaf.dtype.kind not in "iu"]),
-        "You left out the integers but counted the booleans. Ask whether a dtype is a float.",
+        "That norm includes the booleans. Do you ask whether a dtype is a float, or that it is no integer?",
     ),
     Mistake(
         lambda tree: norm([leaf for leaf in _arrays(tree) if leaf.dtype.kind not in "bi"]),
-        "You counted the unsigned integers. There are many integer dtypes, so ask whether one is a float.",
+        "That norm includes the unsigned integers. There are many integer dtypes, so ask for a float.",
     ),
     Mistake(
         lambda tree: norm([leaf for leaf in _arrays(tree) if leaf.dtype.kind == "f"]),
-        "You left out the bfloat16 leaf. NumPy does not know that it is a float, but `jnp.issubdtype` does.",
+        "That norm leaves out the bfloat16 leaf. NumPy does not know that it is a float, but "
+        "`jnp.issubdtype` does.",
     ),
     Mistake(
         lambda tree: norm([leaf for leaf in _arrays(tree) if leaf.itemsize > 2 and leaf.dtype.kind == "f"]),
-        "You left out the half-precision leaves. `jnp.issubdtype(dtype, jnp.floating)` covers every float.",
+        "That norm leaves out the half-precision leaves. `jnp.issubdtype(dtype, jnp.floating)` covers every "
+        "float.",
     ),
     Mistake(
         lambda tree: norm(_floats([leaf for _, leaf in walk(tree) if hasattr(leaf, "dtype")])),
-        "You left out the Python float. `jnp.result_type` gives a dtype for arrays and numbers alike.",
+        "That norm leaves out the Python floats. `jnp.result_type` gives the dtype of a number too.",
     ),
 ]
 _NORM = "Square every entry of every float leaf, add them all up, and take one root."
@@ -74,7 +87,8 @@ EXERCISE = Exercise.from_folder(
         One number for the size of a whole gradient shows when training is blowing up. Return the Euclidean
         norm over all the float leaves of any pytree: the root of the sum of the squares of all their entries.
         Floats of every precision count, and so do Python floats. Integer and boolean leaves do not. If there
-        is no float leaf, return 0. You may assume that each leaf's own dtype is enough for the arithmetic.
+        is no float leaf, return 0, and if an entry is NaN, return NaN. You may assume that each leaf's own
+        dtype is enough for the arithmetic.
     """,
     hints=[
         "Does the structure matter to the result? What would you do with a plain list of arrays?",
@@ -95,7 +109,8 @@ EXERCISE = Exercise.from_folder(
     advice={
         Raised.matching(
             "'(float|int|bool)' object has no attribute"
-        ): "Outside `jit`, a leaf can be a Python number, which "
-        "lacks an array's attributes. Convert each leaf with `jnp.asarray` first."
+        ): "A Python number lacks an array's attributes. Outside "
+        "`jit`, a leaf can be a Python number, and so is Python's `sum` of an empty list. `jnp.asarray` "
+        "makes an array of one."
     },
 )

@@ -5,18 +5,19 @@ from typing import Any
 import jax
 import numpy as np
 
-from jaxbook.checking import Case, Exercise
+from jaxbook.checking import Case, Exercise, hard
 
 from ..shared import Box, Pair, TreeCase, tree_values
 
 
 def _momentum_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield TreeCase(
+    first = TreeCase(
         params={"b": 1.0, "w": np.array([2.0, 3.0])},
         velocity={"b": 20.0, "w": np.array([0.0, -20.0])},
         gradient={"b": 1.0, "w": np.array([4.0, 2.0])},
         rate=0.5,
     )
+    yield first
 
     def draw(*shape: int) -> np.ndarray:
         return rng.uniform(-2, 2, shape).round(1)
@@ -28,6 +29,11 @@ def _momentum_cases(rng: np.random.Generator) -> Iterator[Case]:
     ]
     for make, rate in zip(makers, (0.1, 0.25, 2.0), strict=True):
         yield TreeCase(params=make(), velocity=make(), gradient=make(), rate=rate)
+    yield from hard.zeros(first, "gradient")
+    yield from hard.zeros(first, "velocity")
+    yield hard.vary(first, {"rate": 0.0}, "Here `rate` is 0. The parameters stay, but the velocity changes.")
+    yield from hard.aliased(first, "velocity", "gradient")
+    yield from hard.scales(first, "params", "velocity", "gradient", power=1)
 
 
 def _momentum(
@@ -55,9 +61,9 @@ EXERCISE = Exercise.from_folder(
     task="""
         *Momentum* speeds up training by remembering earlier gradients. Each parameter has a velocity, which
         becomes 0.9 · velocity + gradient. The parameter then moves by −`rate` times that *new* velocity.
-        `params`, `velocity` and `gradient` are pytrees of one structure, which may use any containers. Return
-        the tuple `(new_params, new_velocity)`. The starter's arithmetic is right, but it returns one tree of
-        pairs, and not a pair of trees. Repair it.
+        `params`, `velocity` and `gradient` are pytrees of one structure, with any containers and at least one
+        leaf. Return the tuple `(new_params, new_velocity)`. The starter's arithmetic is right, but it returns
+        one tree of pairs, and not a pair of trees. Repair it.
     """,
     hints=[
         "Whatever `update` returns is put where the leaf was. How many trees can one `jax.tree.map` make?",

@@ -1,3 +1,4 @@
+from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -8,7 +9,7 @@ from jaxbook.checking import Case, Exercise, Mistake, Raised, Values
 from ..shared import Box, Pair, TreeCase, plain_form, walk
 
 
-def _random_nest(rng: np.random.Generator) -> Any:
+def _random_nest(rng: np.random.Generator, wraps: int) -> Any:
     wrappers: list[Callable[[Any], Any]] = [
         lambda inner: [inner, 1],
         lambda inner: ([2], inner),
@@ -16,7 +17,7 @@ def _random_nest(rng: np.random.Generator) -> Any:
         Box,
     ]
     tree: Any = 0
-    for choice in rng.integers(len(wrappers), size=rng.integers(4, 12)):
+    for choice in rng.integers(len(wrappers), size=wraps):
         tree = wrappers[choice](tree)
     return tree
 
@@ -29,7 +30,13 @@ def _depth_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield TreeCase(tree=tree)
     yield TreeCase(tree=np.ones(2))
     for _ in range(3):  # A depth is a small number, so one could be guessed.
-        yield TreeCase(tree=_random_nest(rng))
+        yield TreeCase(tree=_random_nest(rng, int(rng.integers(4, 12))))
+    yield TreeCase(tree=None)
+    yield TreeCase(tree=[[1], OrderedDict(a=[[], {}]), [2]])
+    yield TreeCase(tree={"names": {"ebb"}, "steps": range(3)}, think="JAX opens neither a set nor a `range`.")
+    yield TreeCase(
+        tree=_random_nest(rng, 40), think="This tree is deep. The task sets no limit on the depth."
+    )
 
 
 def _depth(tree: Any, combine: Callable[[list[int]], int] = max) -> int:
@@ -59,12 +66,13 @@ EXERCISE = Exercise.from_folder(
             _depth_cases,
             _depth,
             jit=False,
-            rtol=0,
-            atol=0,
             think="A leaf has depth 0. Any container, even `None` or a registered class, has 1 more than its "
             "deepest child.",
             mistakes=[
-                Mistake(lambda tree: _depth(tree, sum), "You added the children's depths. Take the largest."),
+                Mistake(
+                    lambda tree: _depth(tree, sum),
+                    "That is 1 more than the sum of the children's depths. Only the deepest child counts.",
+                ),
                 Mistake(
                     lambda tree: max((len(keys) for keys, _ in walk(tree)), default=0),
                     "This is the depth of the deepest leaf. An empty container has no leaves, but it counts.",
@@ -75,7 +83,7 @@ EXERCISE = Exercise.from_folder(
     advice={
         Raised.matching(
             r"max\(\).* empty"
-        ): "An empty container has no deepest child, and its depth is 1. `max` takes a "
-        "`default=` for when it is given nothing."
+        ): "`max` was given nothing to choose from. An empty container has no children, and a leaf "
+        "has none either. `max` takes a `default=` for such cases."
     },
 )

@@ -14,6 +14,8 @@ def _shape_cases(rng: np.random.Generator) -> Iterator[Case]:
     a, b, c = rng.integers(2, 7, 3).tolist()
     yield TreeCase(shapes=[(a,), [(1, b, c), {}]])
     yield TreeCase(shapes=(2, 1))
+    yield TreeCase(shapes={"heads": [], "layers": [[(3,), (3,)]], "unused": (0, 3)})
+    yield TreeCase(shapes=())
 
 
 def _zeros(shapes: Any) -> Any:

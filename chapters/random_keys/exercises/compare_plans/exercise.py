@@ -1,4 +1,5 @@
 import math
+from functools import partial
 from typing import Any
 
 import jax
@@ -9,31 +10,38 @@ from jaxbook.chapters.random_keys._statistics import ADVICE, RULE, Draw, Experim
 from jaxbook.checking import Exercise, Technique, WrongShape, constant_size, floats
 
 
-def _outcome(key: jax.Array, plan: Any) -> Any:
+def _outcome(key: jax.Array, plan: Any, unit: Any = 1.0) -> Any:
     z = jax.random.normal(key, (2,))
-    return 10 * z[0] + plan * (1 + z[1])
+    return unit * (10 * z[0] + plan * (1 + z[1]))
 
 
-def _comparison_draws(gaps: Any, errors: Any, plans: Any, j: int, n: int) -> list[Draw]:
+def _comparison_draws(gaps: Any, errors: Any, plans: Any, unit: float, j: int, n: int) -> list[Draw]:
     """Paired differences of `_outcome` are normal, so their mean is normal and their spread follows chi."""
-    change = plans[j] - plans[0]
-    unpaired = math.sqrt((200 + plans[j] ** 2 + plans[0] ** 2) / n)
+    change = unit * (plans[j] - plans[0])
+    unpaired = unit * math.sqrt((200 + plans[j] ** 2 + plans[0] ** 2) / n)
     one, mean = abs(change), abs(change) / math.sqrt(n)
     wrong_gaps = [
-        (law("norm", change, unpaired), "Right on average, but too noisy: each plan has keys of its own. "
-         "Give trial i the same key under every plan."),
-        (law("norm", change, one), "This is as noisy as a single trial. Plans share keys, but the n trials "
-         "must each have a different one."),
-        (law("norm", -change, mean), "The sign is reversed. Subtract the outcome of `plans[0]`."),
-    ]  # fmt: skip
+        (
+            law("norm", change, unpaired),
+            "This is right on average, but as noisy as if each plan has keys of its own. Does trial i get "
+            "the same key under every plan?",
+        ),
+        (
+            law("norm", change, one),
+            "This is as noisy as a single trial. Plans share keys, but does each of the n trials get a "
+            "different one?",
+        ),
+        (law("norm", -change, mean), "The sign is reversed. Do you subtract the outcome of `plans[0]`?"),
+    ]
     wrong_errors = [
         (
             law("chi", n - 1, scale=one / n),
-            "Slightly too small: `std` divides by n unless you pass `ddof=1`.",
+            "This is too small by a factor of √((n − 1) / n). What does your standard deviation divide by? "
+            "`std` divides by n unless you pass `ddof=1`.",
         ),
         (
             law("chi", n - 1, scale=one / math.sqrt(n - 1)),
-            "That is the spread of one difference. Divide by √n.",
+            "That is the spread of one difference. Divide by √n to get the spread of their mean.",
         ),
     ]
     return [
@@ -43,28 +51,33 @@ def _comparison_draws(gaps: Any, errors: Any, plans: Any, j: int, n: int) -> lis
 
 
 def _judge_plans(answer: Any, rng: np.random.Generator) -> None:
-    shown = "10 * z[0] + plan * (1 + z[1]), where z = jax.random.normal(key, (2,))"
+    shown = "unit * (10 * z[0] + plan * (1 + z[1])), where z = jax.random.normal(key, (2,))"
     definition = (
         "Subtract within each trial first. `gaps` is the mean of those n differences, and `errors` is their "
         "standard deviation, with `ddof=1`, divided by √n."
     )
-    plans, n = np.array([2.0, 5.0, 1.0]), 5
+    first, n = np.array([2.0, 5.0, 1.0]), 5
     trial = Experiment(
-        "compare_plans", lambda key, plans: answer(_outcome, key, plans, n), rng, simulate=shown, n=str(n)
+        "compare_plans",
+        lambda key, plans, unit: answer(partial(_outcome, unit=unit), key, plans, n),
+        rng,
+        simulate=shown,
+        n=str(n),
     )
-    for some in (plans, plans[:1]):
-        trial.require_shapes((some, some), plans=some)
-    sample = trial.run(plans=plans)
-    gaps, errors = sample.results
-    for j in (1, 2):
-        require_draws(sample, _comparison_draws(gaps, errors, plans, j, n), definition)
-    zero = (abs(gaps[:, 0]) < 1e-3) & (abs(errors[:, 0]) < 1e-3)
-    sample.require_all(zero, "found that `plans[0]` differs from itself, expected 0 in both.", definition)
-    sample.require_all(
-        abs(gaps[:, 1] + 3 * gaps[:, 2]) < 1e-3,
-        "did not try every plan on the same keys. If it had, `gaps[1]` would be −3 × `gaps[2]` here.",
-        "Split the key once, into n, and use those keys for all the plans.",
-    )
+    for some in (first, first[:1]):
+        trial.require_shapes((some, some), plans=some, unit=1.0)
+    for plans, unit in [(first, 1.0), (np.array([-0.75, -5.25, 0.75]), 2.0**-20)]:
+        sample = trial.run(plans=plans, unit=unit)
+        gaps, errors = sample.results
+        for j in (1, 2):
+            require_draws(sample, _comparison_draws(gaps, errors, plans, unit, j, n), definition)
+        zero = (abs(gaps[:, 0]) < 1e-3 * unit) & (abs(errors[:, 0]) < 1e-3 * unit)
+        sample.require_all(zero, "found that `plans[0]` differs from itself, expected 0 in both.", definition)
+        sample.require_all(
+            abs(gaps[:, 1] + 3 * gaps[:, 2]) < 1e-3 * unit,
+            "did not try every plan on the same keys. If it had, `gaps[1]` would be −3 × `gaps[2]` here.",
+            "Split the key once, into n, and use those keys for all the plans.",
+        )
 
 
 EXERCISE = Exercise.from_folder(

@@ -21,9 +21,9 @@ from ..shared import REUSED, with_key
 _FEW_SERVICES = [(7, 1), (7, 2), (2, 7), (7, 1)]
 # Pairs that coincide if the two numbers are added, multiplied, packed into one or rounded to float32.
 _MANY_SERVICES = [
-    *[(2, 7), (1, 1), (7, 1), (2, 2), (1, 7), (1, 0), (0, 1)],
-    *[(0, base) for base in (7, 10, 31, 100, 365, 366, 1000, 1024, 10**4, 2**16, 10**5, 10**6)],
-    *[(base, 0) for base in (100, 1000, 10**4, 2**16, 10**6, 123_456_789, 123_456_790)],
+    *[(2, 7), (1, 1), (7, 1), (2, 2), (1, 7), (1, 0), (0, 1), (0, 0)],
+    *[(0, base) for base in (7, 10, 100, 365, 366, 1000, 1024, 10**4, 2**16, 10**6, 10**9 - 1, 10**9)],
+    *[(base, 0) for base in (100, 1000, 2**16, 10**6, 10**9 - 1, 10**9)],
 ]
 
 
@@ -56,7 +56,8 @@ def _judge_services(answer: Any, rng: np.random.Generator) -> None:
         require(
             math.prod(shape) < 2000,
             f"For {len(pairs)} services, `service_delays` builds an array of shape {shape}.",
-            advice="No table can hold every train on every day. Make keys only for the services listed.",
+            advice="Is that a table to look the services up in? No table can hold every train on every day. "
+            "Make keys only for the services listed.",
         )
         sample = trial.run(**inputs)
         draws = {}
@@ -70,18 +71,19 @@ def _judge_services(answer: Any, rng: np.random.Generator) -> None:
                 same,
                 f"gave train {train} on day {day} two delays for one key: {before[row]:.4g} {earlier}, "
                 f"and {delays[row]:.4g} {place}.",
-                "`split` and `shape` hand out randomness by position. Derive each service's key from its "
-                "train and its day alone.",
+                "Derive each service's key from its train and its day alone. Does its position count, or the "
+                "rest of the list? `split` and `shape` hand out randomness by position.",
             )
-            unscaled = (law("expon"), "These delays have mean 1. Scale them.")
+            unscaled = (law("expon"), "These delays have mean 1. Do you scale them by 5?")
             draws[train, day] = Draw(f"train {train} on day {day}", delays, law("expon", scale=5), [unscaled])
         require_draws(
             sample,
             list(draws.values()),
             "Each service's delay is one exponential draw with mean 5.",
             lambda i, j: (
-                f"{REUSED} Do these two services reach the same key? Both numbers must count, "
-                "and `fold_in` keeps 32 bits, which is too few to pack every pair into one number."
+                f"{REUSED} Do these two services reach the same key? Both numbers must count in full. "
+                "If you combine them, note that `fold_in` keeps 32 bits, which is too few to pack every pair "
+                "into one number."
             ),
             narrow=partial(_two_services, sample, pairs),
         )

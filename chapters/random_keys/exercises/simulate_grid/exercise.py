@@ -4,7 +4,7 @@ import jax
 import numpy as np
 
 from jaxbook.chapters.random_keys._statistics import ADVICE, RULE, Draw, Experiment, law, require_draws
-from jaxbook.checking import Exercise, Technique, WrongShape, floats, no_loop
+from jaxbook.checking import Exercise, Technique, WrongShape, floats, no_loop, require
 
 from ..shared import REUSED
 
@@ -13,15 +13,23 @@ def _overrun(key: jax.Array, mean: Any, slack: Any) -> Any:
     return mean * jax.random.exponential(key) - slack
 
 
-def _judge_grid(answer: Any, rng: np.random.Generator) -> None:
+def _experiment(answer: Any, rng: np.random.Generator) -> Experiment:
     shown = "lambda key, mean, slack: mean * jax.random.exponential(key) - slack"
-    trial = Experiment(
+    return Experiment(
         "simulate_grid", lambda key, means, slacks: answer(_overrun, key, means, slacks), rng, simulate=shown
     )
-    # A wide table and a tall one: a cell number made with the wrong side's length repeats in one of them.
-    for means, slacks in [([2.0, 5.0], [10.0, 20.0, 40.0]), ([3.0, 3.0, 8.0], [15.0, 15.0])]:
+
+
+def _judge_grid(answer: Any, rng: np.random.Generator) -> None:
+    trial = _experiment(answer, rng)
+    for a, b in [(2, 3), (3, 2), (1, 1)]:
+        trial.require_shapes(np.zeros((a, b)), means=np.ones(a), slacks=np.ones(b))
+    for means, slacks in [
+        ([2.0, 5.0], [10.0, 20.0, 40.0]),
+        ([3.0, 3.0], [15.0, 15.0, 15.0]),
+        ([4000.0, 0.25], [0.5, -10.25, 0.0]),
+    ]:
         inputs = {"means": np.array(means), "slacks": np.array(slacks)}
-        trial.require_shapes(np.zeros((len(means), len(slacks))), **inputs)
         sample = trial.run(**inputs)
         cells = list(np.ndindex(len(means), len(slacks)))
         require_draws(
@@ -36,6 +44,26 @@ def _judge_grid(answer: Any, rng: np.random.Generator) -> None:
                 "needs a × b different keys."
             ),
         )
+
+
+def _judge_long_tables(answer: Any, rng: np.random.Generator) -> None:
+    """A cell number such as `1000 * i + j`, or one made with the wrong length, repeats in one of these."""
+    trial = _experiment(answer, rng)
+    for a, b in [(2, 10_100), (10_100, 2)]:
+        entries = trial.explore(means=np.ones((1, a)), slacks=np.zeros((1, b))).reshape(a * b, 2)
+        order = np.lexsort(entries.T)
+        ties = np.flatnonzero((np.diff(entries[order], axis=0) == 0).all(axis=1))
+        if len(ties) >= 10:  # Even one tie for both keys has a chance below one in 100,000.
+            tie = ties[order[ties].argmin()]
+            first, second = (list(divmod(int(at), b)) for at in order[tie : tie + 2])
+            require(
+                False,
+                f"For {a:,} equal means and {b:,} equal slacks, entry {first} and entry {second} of "
+                f"`simulate_grid` are equal for both keys that were tried. In all, {len(ties):,} entries "
+                "repeat another.",
+                advice=f"{REUSED} If you number the cells, does each get a number of its own, whatever the "
+                "shape of the table?",
+            )
 
 
 def _grid(answer: Any, means: Any, slacks: Any) -> Any:
@@ -59,6 +87,7 @@ EXERCISE = Exercise.from_folder(
         Technique(RULE, _judge_grid),
         no_loop("means", lambda a: [floats(a), floats(3)], call=_grid),
         no_loop("slacks", lambda b: [floats(3), floats(b)], call=_grid),
+        Technique("It is also tried on tables with thousands of rows or columns.", _judge_long_tables),
     ],
     advice={**ADVICE, WrongShape: "The result has a row for each mean and a column for each slack."},
 )

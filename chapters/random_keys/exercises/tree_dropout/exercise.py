@@ -1,12 +1,62 @@
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 import numpy as np
 
-from jaxbook.chapters.random_keys._statistics import ADVICE, RULE, Draw, Experiment, law, require_draws
-from jaxbook.checking import Difference, Exercise, Technique, WrongShape
+from jaxbook.chapters.random_keys._statistics import (
+    ADVICE,
+    RULE,
+    Draw,
+    Experiment,
+    law,
+    require_draws,
+    surprising,
+)
+from jaxbook.checking import (
+    Difference,
+    Exercise,
+    Technique,
+    WrongShape,
+    blame_answer,
+    describe,
+    floats,
+    listing,
+    require,
+)
 
-from ..shared import REUSED
+from ..shared import REUSED, with_key
+
+_SAME_FORM = "The result has the structure and shapes of `tree`."
+
+
+class _Layer(NamedTuple):
+    weights: Any
+    bias: Any
+
+
+def _require_structures(answer: Any) -> None:
+    """Pytrees with None, with empty parts, and with containers that a list or a dict cannot stand in for."""
+    for tree in ({"layer": _Layer(np.ones(2), None), "pair": (np.ones(1), np.ones(0)), "rest": []}, {}):
+        shown = listing({"tree": describe(tree).replace("'layer': (", "'layer': Layer("), "rate": "0.25"})
+        with blame_answer(
+            "`tree_dropout`", shown, "None and empty containers are pytrees too, with no leaves."
+        ):
+            result = jax.eval_shape(lambda *args: with_key(answer, *args), tree, floats())
+        given, wanted = jax.tree.structure(result), jax.tree.structure(tree)
+        require(
+            given == wanted, f"`tree_dropout` returned {given}, expected {wanted}.", shown, advice=_SAME_FORM
+        )
+
+
+def _require_nothing_dropped(trial: Experiment, tree: Any) -> None:
+    sample = trial.run(tree=tree, rate=0.0)
+    leaves = zip(jax.tree.leaves(sample.results), jax.tree.leaves(tree), strict=True)
+    same = np.all([np.isclose(a, b, rtol=1e-4, atol=0).reshape(len(a), -1).all(1) for a, b in leaves], axis=0)
+    # A float32 uniform is exactly 0 once in 2²³ draws, and `uniform > rate` then drops its entry.
+    if surprising((~same).sum(), len(same), 2.0**-18):
+        sample.require_all(
+            same, "changed an entry, although `rate` is 0.", "With a chance of 0, all survive."
+        )
 
 
 def _judge_dropout(answer: Any, rng: np.random.Generator) -> None:
@@ -18,6 +68,13 @@ def _judge_dropout(answer: Any, rng: np.random.Generator) -> None:
     }
     for each in (tree, [np.ones(3), (np.ones((1, 2)),)], np.ones(3)):
         trial.require_shapes(each, tree=each, rate=0.25)
+    _require_structures(answer)
+    for factor, rate in [(1, 0.25), (2.0**-30, 0.6), (2.0**20, 1 - 2.0**-10)]:
+        _require_dropout(trial, jax.tree.map(lambda leaf, by=factor: np.asarray(by * leaf), tree), rate)
+    _require_nothing_dropped(trial, tree)
+
+
+def _require_dropout(trial: Experiment, tree: Any, rate: float) -> None:
     entries = [
         (jax.tree_util.keystr(path), index, leaf[index])
         for path, leaf in jax.tree.leaves_with_path(tree)
@@ -26,29 +83,27 @@ def _judge_dropout(answer: Any, rng: np.random.Generator) -> None:
 
     def related(i: int, j: int) -> str:
         if entries[i][0] == entries[j][0]:
-            return "Each entry needs a draw of its own. Give the sampler the leaf's shape."
+            return "Each entry needs a draw of its own. Does the sampler get the leaf's shape?"
         return f"{REUSED} Which key does each of these two leaves get?"
 
-    for rate in (0.25, 0.6):
-        sample = trial.run(tree=tree, rate=rate)
-        columns = np.hstack([leaf.reshape(len(leaf), -1) for leaf in jax.tree.leaves(sample.results)]).T
-        swapped = (
-            law("bernoulli", 1 - rate),
-            "You keep an entry with chance `rate`. That is the chance of dropping it.",
+    sample = trial.run(tree=tree, rate=rate)
+    columns = np.hstack([leaf.reshape(len(leaf), -1) for leaf in jax.tree.leaves(sample.results)]).T
+    swapped = (
+        law("bernoulli", 1 - rate),
+        "This entry is kept with chance `rate`, which should be the chance of dropping it. Is your mask "
+        "the wrong way round?",
+    )
+    draws = []
+    for (path, index, value), column in zip(entries, columns, strict=True):
+        name = f"`result{path}{list(index) or ''}`"
+        allowed = (column == 0) | np.isclose(column, value / (1 - rate), rtol=1e-4, atol=0)
+        sample.require_all(
+            allowed,
+            f"returned {column[allowed.argmin()]:g} as {name}, expected 0 or {value / (1 - rate):g}.",
+            "Each entry becomes 0, or else is divided by 1 − `rate`, so that its mean stays the same.",
         )
-        draws = []
-        for (path, index, value), column in zip(entries, columns, strict=True):
-            name = f"`result{path}{list(index) or ''}`"
-            allowed = (column == 0) | np.isclose(column, value / (1 - rate), rtol=1e-4)
-            sample.require_all(
-                allowed,
-                f"returned {column[allowed.argmin()]:g} as {name}, expected 0 or {value / (1 - rate):g}.",
-                "An entry that survives is divided by 1 − `rate`, so that its mean stays the same.",
-            )
-            draws.append(
-                Draw(name, column == 0, law("bernoulli", rate), [swapped], labels=("kept", "dropped"))
-            )
-        require_draws(sample, draws, "Each entry becomes 0 with chance `rate`.", related)
+        draws.append(Draw(name, column == 0, law("bernoulli", rate), [swapped], labels=("kept", "dropped")))
+    require_draws(sample, draws, "Each entry becomes 0 with chance `rate`.", related)
 
 
 def _has_another_form(failure: Difference) -> bool:
@@ -68,11 +123,9 @@ EXERCISE = Exercise.from_folder(
         "`jax.random.bernoulli(key, p, shape)` is True with chance p. Each leaf needs its own key.",
         "Flatten the tree, split the key into `len(leaves)`, treat each leaf with its key, and unflatten.",
     ],
-    techniques=[
-        Technique(f"`rate` is traced. The entries that survive are within 0.01%. {RULE}", _judge_dropout)
-    ],
+    techniques=[Technique(RULE, _judge_dropout)],
     advice={
         **ADVICE,
-        Difference.where(_has_another_form): "The result has the structure and shapes of `tree`.",
+        Difference.where(_has_another_form): _SAME_FORM,
     },
 )

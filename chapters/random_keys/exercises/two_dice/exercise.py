@@ -1,3 +1,4 @@
+import itertools
 from typing import Any
 
 import numpy as np
@@ -23,9 +24,13 @@ def _judge_dice(answer: Any, rng: np.random.Generator) -> None:
             sample.example(),
             advice="`jax.random.randint` draws integers.",
         )
-    excluded = "The range is off by one: `randint(key, shape, low, high)` includes `low` and excludes `high`."
     mistakes = [
-        (law("randint", *ends), excluded) for ends in [(1, 6), (0, 6), (0, 7), (1, 8), (0, 5), (2, 7)]
+        (
+            law("randint", low, high + 1),
+            f"This die has the faces {low} to {high}. Is its range off by one? "
+            "`randint(key, shape, low, high)` includes `low` and excludes `high`.",
+        )
+        for low, high in [(1, 5), (0, 5), (0, 6), (1, 7), (0, 4), (2, 6)]
     ]
     draws = [
         Draw(f"roll {i} of the {which} die", die[:, i], law("randint", 1, 7), mistakes)
@@ -35,12 +40,30 @@ def _judge_dice(answer: Any, rng: np.random.Generator) -> None:
 
     def related(i: int, j: int) -> str:
         if j < 4 or i >= 4:
-            return "Each roll needs a draw of its own, with replacement. Give the sampler the shape `(n,)`."
+            return (
+                "Each roll needs a draw of its own, with replacement. Does the sampler get the shape `(n,)`?"
+            )
         if np.array_equal(*dice):
             return f"{REUSED} Split the key, and roll each die with its own part."
-        return "Neither die may be made from the other's rolls, or from the other's key."
+        return "Is one die made from the other's rolls, or from the other's key?"
 
     require_draws(sample, draws, "A fair die shows each of the faces 1 to 6 equally often.", related)
+    # Counting all six doubles together finds a weak dependence that no one pair of faces shows.
+    doubles = [
+        Draw(
+            f"{a.name}, compared with {b.name},",
+            a.values == b.values,
+            law("bernoulli", 1 / 6),
+            labels=("different", "the same"),
+        )
+        for a, b in itertools.combinations(draws, 2)
+    ]
+    require_draws(
+        sample,
+        doubles,
+        "Two independent rolls are the same one time in six. Do you deal them from a shuffled pool, or "
+        "otherwise draw without replacement?",
+    )
 
 
 EXERCISE = Exercise.from_folder(
@@ -60,6 +83,7 @@ EXERCISE = Exercise.from_folder(
         **ADVICE,
         Raised.matching(
             "Shapes must be"
-        ): "`n` decides a shape. If you jit the function yourself, make `n` static.",
+        ): "A shape is a tuple of whole numbers that are known while tracing, such as `(n,)`. Is the "
+        "shape in its right place among the arguments? If you jit the function yourself, is `n` static?",
     },
 )

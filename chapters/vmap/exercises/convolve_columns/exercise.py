@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, floats, no_loop
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, hard, no_loop
 
 from ..shared import slide
 
@@ -14,17 +14,20 @@ def _slide_columns(signals: np.ndarray, kernels: np.ndarray) -> np.ndarray:
 def _column_cases(rng: np.random.Generator) -> Iterator[Case]:
     signals = np.array([[0.0, 1.0], [1.0, 0.0], [2.0, 0.0], [3.0, 2.0], [4.0, 0.0]])
     yield Case(signals=signals, kernels=np.array([[2.0, 3.0, 4.0], [1.0, 0.0, -1.0]]))
-    for n, b, k in [(4, 1, 2), (5, 3, 3), (9, 4, 2)]:
+    for n, b, k in [(4, 1, 4), (5, 3, 3), (9, 4, 2)]:
         yield Case(signals=rng.normal(size=(n, b)), kernels=rng.normal(size=(b, k)))
+    drawn = Case(signals=rng.normal(size=(5, 2)), kernels=rng.normal(size=(2, 3)))
+    yield from hard.zeros(drawn, "kernels")
+    yield from hard.scales(drawn, "signals", "kernels", power=2)
 
 
 EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        A logger writes one row for each instant, so `signals` has shape (n, b): each signal is a
-        *column*. Each has its own kernel, which is a *row* of `kernels`, of shape (b, k). Return the
-        sliding dot products in the logger's layout, (n − k + 1, b). Try it with no transpose.
+        A logger writes one row for each instant, so `signals` has shape (n, b): each signal is a *column*.
+        Each has its own kernel, which is a *row* of `kernels`, of shape (b, k). Return the sliding dot
+        products in the logger's layout, (n − k + 1, b). Assume k ≤ n. Try it with no transpose.
     """,
     hints=[
         "Find b in each of the three shapes. At which position is it?",
@@ -41,7 +44,12 @@ EXERCISE = Exercise.from_folder(
                     lambda signals, kernels: _slide_columns(signals, kernels).T,
                     "The numbers are right, but the batch is on axis 0, where `vmap` puts it unless "
                     "`out_axes` says otherwise.",
-                )
+                ),
+                Mistake(
+                    lambda signals, kernels: _slide_columns(signals, kernels[:, ::-1]),
+                    "That is the result when each kernel is flipped. Did you use `jnp.convolve`? It flips "
+                    "the kernel, and `jnp.correlate` does not.",
+                ),
             ],
         )
     ],

@@ -12,6 +12,7 @@ from jaxbook.checking import (
     Values,
     constant_size,
     floats,
+    hard,
     no_large_intermediate,
     require,
 )
@@ -22,13 +23,22 @@ from ..shared import distances
 
 def _nearest_cases(rng: np.random.Generator) -> Iterator[Case]:
     queries, points = np.array([[0.0, 0.0], [3.0, 0.0]]), np.array([[0.0, 1.0], [3.0, 2.0], [6.0, 8.0]])
-    yield Case(queries=queries, points=points)
+    yield (first := Case(queries=queries, points=points))
     yield Case(queries=rng.uniform(-1, 1, (3, 1)), points=rng.uniform(-1, 1, (1, 1)))
     yield Case(
-        queries=rng.uniform(-1, 1, (701, 3)),
-        points=rng.uniform(-1, 1, (11, 3)),
-        think="701 is prime. Does your answer handle a last chunk that is shorter than the others?",
+        queries=rng.uniform(-1, 1, (1009, 3)),
+        points=rng.uniform(-1, 1, (211, 3)),
+        think="Here there are 1,009 queries and 211 points. Both numbers are prime, so if you split either "
+        "into chunks, the last chunk can be shorter than the others. Every query and every point counts.",
     )
+    yield hard.vary(
+        first,
+        {"queries": np.array([[3.0, 2.0], [1.5, 1.5]])},
+        "Here the first query is one of the points, and the second is equally near to two of them.",
+    )
+    yield from hard.scales(first, "queries", "points", power=1, factors=(2.0**-20, 2.0**34))
+    drawn = Case(queries=rng.uniform(-1, 1, (2, 2)), points=rng.uniform(-1, 1, (3, 2)))
+    yield from hard.offset(drawn, "queries", "points", by=4000)
 
 
 def _large_search() -> list[Any]:
@@ -41,7 +51,8 @@ def _takes_few_steps(answer: Any, _: np.random.Generator) -> None:
     require(
         steps is not None and steps <= 1000,
         f"The memory is small enough, but the program takes {counted} sequential steps, and 1,000 are "
-        "allowed. Handle more queries in each step.",
+        "allowed.",
+        advice="Use a loop whose length follows from the shapes, and do a whole chunk in each of its steps.",
     )
 
 
@@ -49,9 +60,10 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=3,
     task="""
-        For each of `queries`, of shape (n, d), return the Euclidean distance to the nearest of `points`,
-        of shape (m, d). The result has shape (n,). It must work for any sizes, and is held to a budget
-        of memory and steps when n = 20,000, m = 5,000 and d = 3. Work out a chunk size that meets both.
+        For each of `queries`, of shape (n, d), return the Euclidean distance to the nearest of `points`, of
+        shape (m, d). The result has shape (n,). The numbers may be far from 0. It must work for any sizes,
+        and is held to a budget of memory and steps when n = 20,000, m = 5,000 and d = 3. Work out a chunk
+        size that meets both.
     """,
     hints=[
         "What is the largest array that one query needs? How many such arrays fit in the budget?",
@@ -68,27 +80,30 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda queries, points: distances(queries, points).min(axis=0),
-                    "You found the nearest query to each point. Which axis should `min` remove?",
+                    "These are the distances from each point to its nearest query. Which axis should go?",
                 ),
                 Mistake(
                     lambda queries, points: distances(queries, points).argmin(axis=1),
                     "These are the positions of the nearest points. Return how far away they are.",
                 ),
+                Mistake(
+                    lambda queries, points: distances(queries, points).min(axis=1) ** 2,
+                    "These are the squares of the distances.",
+                ),
             ],
         )
     ],
     advice={
-        Raised.matching(
-            "same leading|different leading|inconsistent sizes"
-        ): "`lax.map` maps everything that you give it. "
-        "Give it only the queries, and let your function use `points` from around it."
+        Raised.matching("same leading|different leading|inconsistent sizes"): "Arrays that are mapped "
+        "together must have the same length. `lax.map` maps everything that you give it, and so does `vmap` "
+        "unless `in_axes` says otherwise. To share an array, let the mapped function use it from outside."
     },
     techniques=[
         no_large_intermediate(
             "an array of 10 million entries or more",
             _large_search,
             elements=10_000_000,
-            think="`vmap` holds all its differences at once. Take the queries in chunks, or in smaller ones.",
+            think="How many queries fit in the budget at once? Take them in chunks of at most that size.",
         ),
         constant_size(
             "queries",

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, floats, no_loop
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, hard, no_loop
 
 
 def _rescale(values: np.ndarray) -> np.ndarray:
@@ -10,13 +10,26 @@ def _rescale(values: np.ndarray) -> np.ndarray:
 
 
 def _rescale_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(signals=np.array([[0.0, 1.0, 4.0], [10.0, 30.0, 20.0]]))
+    yield (first := Case(signals=np.array([[0.0, 1.0, 4.0], [10.0, 30.0, 20.0]])))
     yield Case(
         signals=np.array([[1.0, 2.0, 5.0], [-3.0, 1.0, 0.0], [8.0, 6.0, 7.0]]),
-        think="This batch is square, so broadcasting along the wrong axis raises no error.",
+        think="This batch is square. The signals are still its rows.",
     )
     yield Case(signals=rng.normal(size=(1, 6)))
     yield Case(signals=rng.normal(size=(7, 20)))
+    yield hard.vary(
+        first,
+        {"signals": np.array([[5.0, 2.0, 5.0], [0.0, 0.0, 3.0]])},
+        "Here a signal's largest or smallest value occurs twice.",
+    )
+    yield from hard.negatives(first, "signals")
+    yield from hard.scales(first, "signals", power=0)
+    yield hard.vary(
+        first,
+        {"signals": first.args["signals"] * np.array([[2.0**-20], [2.0**20]])},
+        "Here one signal is very faint and the other very loud. Each must still reach from 0 to 1.",
+    )
+    yield from hard.offset(first, "signals")
 
 
 EXERCISE = Exercise.from_folder(
@@ -40,12 +53,12 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     _rescale,
-                    "You used the smallest and largest value of the whole batch. Each signal needs its "
-                    "own. Inside the function that you map, use its argument, and not `signals`.",
+                    "That is rescaled by the smallest and largest value of the whole batch, but each signal "
+                    "needs its own. Do `min` and `max` see one signal, or all of `signals`?",
                 ),
                 Mistake(
                     lambda signals: np.array([_rescale(column) for column in signals.T]).T,
-                    "You rescaled each column. The signals are the rows.",
+                    "In that result each column goes from 0 to 1. The signals are the rows.",
                 ),
             ],
         )

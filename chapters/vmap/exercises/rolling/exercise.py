@@ -4,18 +4,25 @@ from typing import Any
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Mistake, Values, floats, no_loop
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Values, floats, hard, no_loop
 
 
 def _rolling_cases(rng: np.random.Generator) -> Iterator[Case]:
     def rise(window: Any) -> Any:
         return window[-1] - window[0]
 
+    def weighted(window: Any) -> Any:
+        return window[0] + 2 * window[1] + 4 * window[2] + 8 * window[3]
+
     signals = np.array([[0.0, 1.0, 4.0, 9.0, 16.0], [5.0, 3.0, 8.0, 1.0, 2.0]])
-    yield Case(f=Arg(rise, rise, "lambda window: window[-1] - window[0]"), signals=signals, width=3)
+    first = Case(f=Arg(rise, rise, "lambda window: window[-1] - window[0]"), signals=signals, width=3)
+    yield first
     yield Case(f=Arg(jnp.max, np.max, "jnp.max"), signals=rng.normal(size=(3, 4)), width=1)
-    yield Case(f=Arg(jnp.sum, np.sum, "jnp.sum"), signals=rng.normal(size=(1, 4)), width=4)
-    yield Case(f=Arg(jnp.median, np.median, "jnp.median"), signals=rng.normal(size=(4, 11)), width=5)
+    f = Arg(weighted, weighted, "lambda w: w[0] + 2 * w[1] + 4 * w[2] + 8 * w[3]")
+    yield Case(f=f, signals=rng.normal(size=(1, 4)), width=4)
+    yield Case(f=Arg(jnp.median, np.median, "jnp.median"), signals=rng.normal(size=(4, 11)), width=6)
+    yield from hard.scales(first, "signals", power=1)
+    yield from hard.not_finite(first, "signals", [np.nan])
 
 
 def _rolling(f: Callable[[np.ndarray], float], signals: np.ndarray, width: int) -> np.ndarray:
@@ -33,7 +40,8 @@ EXERCISE = Exercise.from_folder(
     task="""
         `f` turns one window, of shape (width,), into one number, and knows nothing about batches.
         Apply it to every window of every one of `signals`, of shape (b, n), and return shape
-        (b, n − width + 1). For example, `rolling(jnp.median, signals, 5)` is a median filter.
+        (b, n − width + 1). For example, `rolling(jnp.median, signals, 5)` is a median filter. A signal may
+        hold NaN, which `f` must see only in the windows that contain it.
     """,
     hints=[
         "Write the function that gives one number of the result. What does it need to be told?",
@@ -54,7 +62,8 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     lambda f, signals, width: _rolling(f, signals, width).T,
-                    "The axes are swapped. The outer `vmap` makes axis 0, so it must go over the signals.",
+                    "The axes are swapped: the rows should go with the signals. If you nest two `vmap`s, "
+                    "the outer one makes axis 0.",
                 ),
             ],
         )

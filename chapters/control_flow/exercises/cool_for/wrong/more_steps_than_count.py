@@ -1,4 +1,4 @@
-"""WrongValues: more steps than `count`"""
+"""WrongValues: one step too many"""
 
 import jax
 import jax.numpy as jnp

@@ -1,4 +1,4 @@
-"""WrongValues: last run was missed"""
+"""WrongValues: last run missed"""
 
 import jax
 import jax.numpy as jnp

@@ -1,4 +1,4 @@
-"""WrongValues: clipped each entry"""
+"""WrongValues: clipping each entry"""
 
 import jax
 

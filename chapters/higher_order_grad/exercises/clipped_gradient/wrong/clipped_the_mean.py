@@ -1,4 +1,4 @@
-"""WrongValues: clipped the mean"""
+"""WrongValues: clipped afterwards"""
 
 import jax
 import jax.numpy as jnp

@@ -1,4 +1,4 @@
-"""WrongValues: stretched the short"""
+"""WrongValues: short gradients are stretched"""
 
 import jax
 import jax.numpy as jnp

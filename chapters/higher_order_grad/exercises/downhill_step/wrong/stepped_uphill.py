@@ -1,4 +1,4 @@
-"""WrongValues: stepped uphill"""
+"""WrongValues: goes uphill"""
 
 import jax
 

@@ -5,7 +5,7 @@ import jax
 @jax.tree_util.register_pytree_with_keys_class
 class Scaler:
     def __init__(self, factor, mode):
-        self.gain = {"mul": float(factor), "div": 1 / float(factor)}[mode]
+        self.gain = float(factor) if mode == "mul" else 1 / float(factor)
 
     def apply(self, x):
         return self.gain * x

@@ -1,4 +1,4 @@
-"""WrongValues: divided the factor by x"""
+"""WrongValues: the factor divided by x"""
 
 import jax
 

@@ -1,4 +1,4 @@
-"""WrongValues: added the leaves' norms"""
+"""WrongValues: the sum of the leaves' norms"""
 
 import jax
 import jax.numpy as jnp

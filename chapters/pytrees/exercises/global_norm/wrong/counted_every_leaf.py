@@ -1,4 +1,4 @@
-"""WrongValues: counted every leaf"""
+"""WrongValues: the norm of every leaf"""
 
 import jax
 import jax.numpy as jnp

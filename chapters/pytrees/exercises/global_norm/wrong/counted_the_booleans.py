@@ -1,4 +1,4 @@
-"""WrongValues: counted the booleans"""
+"""WrongValues: includes the booleans"""
 
 import jax
 import jax.numpy as jnp

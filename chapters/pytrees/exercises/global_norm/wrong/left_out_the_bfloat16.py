@@ -1,4 +1,4 @@
-"""WrongValues: left out the bfloat16"""
+"""WrongValues: leaves out the bfloat16"""
 
 import jax
 import jax.numpy as jnp

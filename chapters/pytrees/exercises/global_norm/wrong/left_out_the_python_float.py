@@ -1,4 +1,4 @@
-"""WrongValues: left out the Python float"""
+"""WrongValues: leaves out the Python floats"""
 
 import jax
 import jax.numpy as jnp

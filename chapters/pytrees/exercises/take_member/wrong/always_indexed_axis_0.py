@@ -1,4 +1,4 @@
-"""WrongValues: always indexed axis 0"""
+"""WrongValues: always indexes axis 0"""
 
 import jax
 

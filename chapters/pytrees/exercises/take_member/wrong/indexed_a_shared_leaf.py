@@ -1,4 +1,4 @@
-"""WrongShape: indexed a shared leaf"""
+"""WrongShape: axis 0 of every leaf"""
 
 import jax
 

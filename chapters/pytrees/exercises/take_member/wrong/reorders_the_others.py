@@ -1,4 +1,4 @@
-"""WrongShape: reorders the others"""
+"""WrongShape: changed their order"""
 
 import jax
 import jax.numpy as jnp

@@ -1,4 +1,4 @@
-"""WrongValues: counted every leaf"""
+"""WrongValues: the sum over every leaf"""
 
 import jax
 import jax.numpy as jnp

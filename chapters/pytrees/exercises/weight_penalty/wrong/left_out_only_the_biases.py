@@ -1,4 +1,4 @@
-"""WrongValues: left out only the biases"""
+"""WrongValues: leaves out only the biases"""
 
 import jax
 import jax.numpy as jnp

@@ -1,4 +1,4 @@
-"""BrokenRule: ignores the key"""
+"""BrokenRule: the same for every key"""
 
 from jax import random as r
 

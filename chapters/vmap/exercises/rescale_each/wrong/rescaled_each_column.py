@@ -1,4 +1,4 @@
-"""WrongValues: rescaled each column"""
+"""WrongValues: each column goes from 0 to 1"""
 
 
 def rescale_each(s):

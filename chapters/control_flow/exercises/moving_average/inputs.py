@@ -1,0 +1,2 @@
+def allows(alpha: float) -> bool:
+    return 0 <= alpha <= 1

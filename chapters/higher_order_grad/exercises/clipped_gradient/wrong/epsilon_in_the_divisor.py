@@ -1,0 +1,10 @@
+"""WrongValues: very small"""
+
+import jax
+import jax.numpy as jnp
+
+
+def clipped_gradient(loss, params, examples, limit):
+    g = jax.vmap(jax.grad(loss), (None, 0))(params, examples)
+    lengths = jnp.linalg.norm(g, axis=1, keepdims=True)
+    return (g * jnp.minimum(1, limit / (lengths + 1e-6))).mean(0)

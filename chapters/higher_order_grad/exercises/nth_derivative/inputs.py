@@ -1,0 +1,2 @@
+def allows(n: int, x: float) -> bool:
+    return n >= 0 and isinstance(x, float)

@@ -1,7 +1,0 @@
-"""WrongValues: derivative n − 1"""
-
-import jax
-
-
-def nth_derivative(f, n):
-    return jax.grad(f)

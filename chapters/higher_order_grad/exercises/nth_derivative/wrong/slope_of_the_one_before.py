@@ -1,7 +1,0 @@
-"""WrongValues: slope of the one before"""
-
-import jax
-
-
-def nth_derivative(f, n):
-    return lambda x: jax.grad(f)(x) ** n

@@ -1,8 +1,0 @@
-"""WrongValues: treated as the origin"""
-
-import jax.numpy as jnp
-
-
-def safe_norm(x):
-    nonzero = x.sum() != 0
-    return jnp.where(nonzero, jnp.linalg.norm(jnp.where(nonzero, x, 1.0)), 0.0)

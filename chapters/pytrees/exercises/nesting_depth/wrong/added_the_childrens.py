@@ -1,7 +1,0 @@
-"""WrongValues: added the children's"""
-
-from jaxbook.chapters.pytrees import is_container, reduce
-
-
-def nesting_depth(t):
-    return reduce(t, 1, lambda c, n: n + nesting_depth(c)) if is_container(t) else 0

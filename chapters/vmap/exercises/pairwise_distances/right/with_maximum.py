@@ -1,5 +1,0 @@
-import jax.numpy as jnp
-
-
-def pairwise_distances(xs, ys):
-    return jnp.sqrt(jnp.maximum((xs**2).sum(1)[:, None] + (ys**2).sum(1) - 2 * xs @ ys.T, 0))

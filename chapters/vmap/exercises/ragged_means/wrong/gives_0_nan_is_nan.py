@@ -1,7 +1,0 @@
-"""NotFinite: 0 × NaN is NaN"""
-
-import jax.numpy as jnp
-
-
-def ragged_means(p, n):
-    return (p * (1.0 * (jnp.arange(p.shape[1]) < n[:, None]))).sum(1) / n
