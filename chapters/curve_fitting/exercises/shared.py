@@ -23,6 +23,16 @@ def exact_jacobian(f: Function, params: np.ndarray) -> np.ndarray:
     return np.array([f(params + 1e-20j * unit).imag / 1e-20 for unit in np.eye(len(params))]).T
 
 
+def has_independent_columns(residuals: Function, params: np.ndarray) -> bool:
+    """Whether the residuals are finite at `params`, and their Jacobian has full rank."""
+    try:
+        jacobian = exact_jacobian(residuals, params)
+    except (IndexError, ValueError):  # `params` has another length than `residuals` takes.
+        return False
+    is_finite = np.isfinite(residuals(params)).all() and np.isfinite(jacobian).all()
+    return bool(is_finite and np.linalg.matrix_rank(jacobian) == len(params))
+
+
 def decay_model(xp: Any, p: Any, x: Any) -> Any:
     return p[0] * xp.exp(p[1] * x)
 

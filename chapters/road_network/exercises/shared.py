@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 import numpy as np
+import scipy.sparse
 from jax.experimental.sparse import BCOO
 
-from jaxbook.checking import Arg, Technique, describe, floats, ints, no_large_intermediate
+from jaxbook.checking import Arg, Technique, describe, floats, hard, ints, no_large_intermediate
 
 DENSE = "an array of dense size (a million entries or more, for 2,000 junctions and 3,000 roads)"
+LONG = 1200
 TOY_EDGES = np.array([[0, 1], [1, 2], [0, 2], [2, 3]])
 TOY_CONDUCTANCES = np.array([1.0, 1.0, 0.5, 2.0])
 
@@ -32,6 +35,31 @@ def laplacian(edges: np.ndarray, conductances: np.ndarray) -> Arg:
     dense = dense_laplacian(edges, conductances, edges.max() + 1).astype(np.float32).astype(float)
     matrix = BCOO((jnp.array(dense[dense != 0]), jnp.array(np.argwhere(dense))), shape=dense.shape)
     return Arg(matrix, dense, f"a BCOO that means\n{describe(dense)}")
+
+
+def laplacian_by_roads(edges: np.ndarray, conductances: np.ndarray, text: str = "") -> Arg:
+    """A BCOO with four entries for each road, as in the lesson. The reference gets a SciPy sparse array."""
+    (a, b), n = edges.T, edges.max() + 1
+    w = np.round(16 * conductances) / 16  # So that float32 adds up the diagonal exactly.
+    data, rows, columns = np.r_[w, -w, w, -w], np.r_[a, a, b, b], np.r_[a, b, b, a]
+    matrix = BCOO((jax.device_put(data), jax.device_put(np.stack([rows, columns], axis=1))), shape=(n, n))
+    summed = scipy.sparse.csr_array((data, (rows, columns)), shape=(n, n))
+    return Arg(
+        matrix, summed, f"a BCOO with duplicate entries that means\n{text or describe(summed.toarray())}"
+    )
+
+
+def long_road(rng: np.random.Generator) -> Arg:
+    """A Laplacian on which an iterative solver needs over a thousand steps."""
+    return laplacian_by_roads(*hard.slow_system(LONG, rng), f"the Laplacian of {LONG:,} junctions in a row")
+
+
+def solve_holding(matrix: Any, held: np.ndarray, right_side: np.ndarray) -> np.ndarray:
+    """The x for which `right_side` equals x where `held` is true, and `matrix @ x` elsewhere."""
+    from scipy.sparse.linalg import spsolve  # Slow to import.
+
+    equations = scipy.sparse.csr_array(matrix).multiply(~held[:, None]) + scipy.sparse.diags(1.0 * held)
+    return spsolve(equations.tocsr(), right_side)
 
 
 def stays_sparse(think: str, others: Callable[[], list[Any]], static: tuple[Any, ...] = ()) -> Technique:

@@ -17,8 +17,11 @@ AXIS_ADVICE = {
     Raised.matching("nbound axis|^AssertionError: $"): 'Does every collective name the axis `"batch"`?',
     Raised.matching(
         "are not evenly divisible|already manual"
-    ): "The check does the mapping. Remove your own `shard_map`.",
-    Raised.matching(BAD_PAIRS): 'The number of devices varies. Get it from `jax.lax.axis_size("batch")`.',
+    ): "Does your function call `shard_map`? The check does the mapping, so remove your own `shard_map`.",
+    Raised.matching(
+        BAD_PAIRS
+    ): 'The number of devices varies, and `jax.lax.axis_size("batch")` gives it. They are numbered from 0, '
+    "and each may send and receive at most once.",
 }
 
 

@@ -4,18 +4,19 @@ from functools import partial
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, floats, no_large_intermediate, no_loop
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, hard, no_large_intermediate, no_loop
 
 from ..shared import Function, decay_model, either, exact_jacobian
 
 
 def _curve_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(
-        model=either(lambda _, p, x: p[0] + p[1] * x, "lambda p, x: p[0] + p[1] * x"),
+    first = Case(
+        model=either(lambda _, p, x: p[0] * (x - p[1]), "lambda p, x: p[0] * (x - p[1])"),
         params=np.array([1.0, 2.0]),
         covariance=np.array([[4.0, -1.0], [-1.0, 1.0]]),
-        x=np.array([0.0, 1.0, 4.0]),
+        x=np.array([2.0, 3.0, 0.0]),
     )
+    yield first
     root = np.eye(3) + rng.uniform(-0.25, 0.25, (3, 3))
     yield Case(
         model=either(
@@ -25,6 +26,10 @@ def _curve_cases(rng: np.random.Generator) -> Iterator[Case]:
         covariance=root @ root.T,
         x=rng.uniform(-2, 2, 7),
     )
+    yield hard.vary(first, {"params": np.array([0.0, 2.0])}, "Here the gradient at the first x is 0.")
+    far = {"params": np.array([-1500.5, -3000.0]), "x": np.array([-2500.0, 4000.0, 0.25])}
+    yield hard.vary(first, far, "Here `params` and `x` are large, and some of them are negative.")
+    yield from hard.scales(first, "covariance", power=0.5, factors=(2.0**-40, 2.0**20))
 
 
 def _variances(model: Function, params: np.ndarray, covariance: np.ndarray, x: np.ndarray) -> np.ndarray:
@@ -57,8 +62,8 @@ EXERCISE = Exercise.from_folder(
                     lambda model, params, covariance, x: np.sqrt(
                         _variances(model, params, np.diag(np.diag(covariance)), x)
                     ),
-                    "You used only the diagonal of the covariance. The other entries say how the parameters' "
-                    "errors cancel or add up.",
+                    "That is what only the diagonal of the covariance gives. The other entries say how the "
+                    "parameters' errors cancel or add up.",
                 ),
             ],
         )
@@ -74,8 +79,8 @@ EXERCISE = Exercise.from_folder(
             lambda: [floats(2), floats(2, 2), floats(5000)],
             elements=5000**2,
             call=lambda answer, *args: answer(partial(decay_model, jnp), *args),
-            think="Only the diagonal of J C Jᵀ is wanted, so work row by row. `jacrev` and `jacobian` also "
-            "make such an array, and `jacfwd` does not.",
+            think="Only the diagonal of J C Jᵀ is wanted, so work row by row. Did you form all of it, or use "
+            "`jacrev` or `jacobian`? Those make such an array too, and `jacfwd` does not.",
         ),
     ],
 )

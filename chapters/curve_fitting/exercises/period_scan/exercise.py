@@ -2,20 +2,35 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, no_loop
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, hard, no_loop
 
 
 def _scan_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(t=np.arange(6.0), y=np.array([7.0, 6.0, 3.0, 4.0, 7.0, 6.0]), periods=np.array([4.0, 5.0]))
+    y = np.array([7.0, 6.0, 3.0, 4.0, 7.0, 6.0])
+    yield (first := Case(t=np.arange(6.0), y=y, periods=np.array([4.0, 5.0])))
     t = np.arange(30) / 3 + rng.uniform(0, 0.3, 30)
     y = 4 + 2 * np.sin(2 * np.pi * t / 2.5 + rng.uniform(0, 6)) + rng.normal(0, 0.5, 30)
     yield Case(t=t, y=y, periods=np.array([1.3, 2.0, 2.5, 3.1, 6.0]))
-    yield Case(
-        t=np.arange(6.0),
-        y=np.array([7.0, np.nan, 3.0, 5.0, 9.0, 0.0]),
-        periods=np.array([4.0, 5.0]),
-        think="A gap must count for nothing: set its y to 0, and its whole row of the matrix too.",
+    yield hard.vary(
+        first,
+        {"y": np.array([7.0, np.nan, 3.0, 5.0, 9.0, 0.0])},
+        "Here one reading is a gap, which must count for nothing. The reading of 0 counts like any other.",
     )
+    uneven = hard.vary(
+        first,
+        {
+            "t": np.array([2.5, -1.25, 0.5, 4.75, -3.0, 1.5]),
+            "y": np.array([np.nan, -2.5, 1.25, 0.5, 3.5, np.nan]),
+            "periods": np.array([6.5, 2.75]),
+        },
+        "Here there are two gaps. The times and the periods are in no order, and some times and readings are "
+        "negative.",
+    )
+    yield uneven
+    yield hard.vary(first, {"t": np.array([0.0, 0, 2, 3, 0, 0])}, "Here four readings share one time.")
+    yield from hard.scales(uneven, "y", power=2)
+    yield from hard.scales(uneven, "t", "periods", power=0)
+    yield from hard.offset(uneven, "y", gain=4)
 
 
 def _scan(t: np.ndarray, y: np.ndarray, periods: np.ndarray, terms: slice = slice(None)) -> np.ndarray:
@@ -35,7 +50,8 @@ EXERCISE = Exercise.from_folder(
         written a + b · sin(2πt / period) + c · cos(2πt / period), which is *linear* in a, b and c. For
         each of `periods`, of shape (k,), return the lowest sum of squared residuals that any a, b and c give
         on the readings `y` at the times `t`, both of shape (n,). A NaN in `y` is a gap, and is left out.
-        There are always enough readings to settle a, b and c.
+        All other numbers are finite. The periods are positive, and at most twice as long as the readings
+        span. There are always enough readings to settle a, b and c.
     """,
     hints=[
         "For one period, the wave is a matrix of shape (n, 3) times (a, b, c). What are its columns?",
@@ -53,20 +69,22 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda t, y, periods: _scan(t, y, periods, slice(1, 3)),
-                    "Your wave swings about 0. The level a needs a column of ones.",
+                    "That is the best fit of a wave that swings about 0. The level a needs a column of ones.",
                 ),
                 Mistake(
                     lambda t, y, periods: _scan(t, y, periods, slice(0, 2)),
-                    "With no cosine, the wave cannot shift sideways. It needs all three columns.",
+                    "That is the best fit with no cosine, so the wave cannot shift sideways. It needs all "
+                    "three columns.",
                 ),
                 Mistake(
                     lambda t, y, periods: _scan(t, np.nan_to_num(y), periods),
-                    "Each gap now counts as a reading of 0. Zero its row of the matrix too.",
+                    "That is the result if each gap counts as a reading of 0. A gap must not affect the fit: "
+                    "is its row of the matrix 0 too?",
                 ),
                 Mistake(
                     lambda t, y, periods: _scan(t, y - np.nanmean(y), periods, slice(1, 3)),
-                    "The best level is the mean only if the wave averages to 0 over the readings. Fit a "
-                    "together with b and c.",
+                    "That is the result if the level a is fixed at the mean of `y`. The mean is the best "
+                    "level only if the wave averages to 0 over the readings. Fit a together with b and c.",
                 ),
             ],
         )
@@ -74,8 +92,8 @@ EXERCISE = Exercise.from_folder(
     advice={
         Raised.matching(
             "NonConcreteBooleanIndexError"
-        ): "Under `jit`, the number of readings cannot depend on the values. "
-        "Keep all n rows, and set those of the gaps to 0."
+        ): "Indexing with a boolean mask gives a shape that depends on the values, "
+        "which `jit` does not allow. Keep all n rows, and set those of the gaps to 0."
     },
     techniques=[
         no_loop(

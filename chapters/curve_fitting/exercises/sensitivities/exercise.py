@@ -5,7 +5,17 @@ from typing import Any
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, floats, no_large_intermediate
+from jaxbook.checking import (
+    Arg,
+    Case,
+    Exercise,
+    Mistake,
+    Values,
+    describe,
+    floats,
+    hard,
+    no_large_intermediate,
+)
 
 from ..shared import Function, either, exact_jacobian
 
@@ -16,12 +26,31 @@ def _named_decay(xp: Any, p: Any, x: Any) -> Any:
 
 def _sensitivity_cases(rng: np.random.Generator) -> Iterator[Case]:
     line = either(lambda _, p, x: p["level"] + p["slope"] * x, 'lambda p, x: p["level"] + p["slope"] * x')
-    yield Case(model=line, params={"level": np.float64(3), "slope": np.float64(2)}, x=np.array([-1.0, 7.0]))
+    params = {"level": np.float64(3), "slope": np.float64(2)}
+    yield (first := Case(model=line, params=params, x=np.array([-1.0, 7.0])))
     yield Case(
-        model=either(_named_decay, 'lambda p, x: p["size"] * jnp.exp(p["rate"] * x)'),
-        params={"size": np.float64(rng.uniform(1, 3)), "rate": np.float64(rng.uniform(-1, -0.5))},
-        x=rng.uniform(0, 3, 7),
+        model=either(
+            lambda xp, p, x: _named_decay(xp, p, x) + p["floor"],
+            'lambda p, x: p["size"] * jnp.exp(p["rate"] * x) + p["floor"]',
+        ),
+        params={
+            "size": np.float64(rng.uniform(1, 3)),
+            "rate": np.float64(rng.uniform(-1, -0.5)),
+            "floor": np.float64(rng.uniform(1, 3)),
+        },
+        x=rng.uniform(-1, 3, 7),
     )
+    # A `Case` sorts the keys of a plain dict.
+    unsorted = {"slope": np.float64(-0.5), "level": np.float64(4)}
+    yield hard.vary(
+        first,
+        {"params": Arg({name: jnp.asarray(p) for name, p in unsorted.items()}, unsorted, describe(unsorted))},
+        "Here the keys of `params` are not in alphabetical order. A dict that JAX returns has its keys "
+        "sorted.",
+    )
+    yield hard.vary(first, {"params": params | {"slope": np.float64(0)}}, "Here one parameter is 0.")
+    yield from hard.scales(first, "params", power=1)
+    yield from hard.scales(first, "x", power={"level": 0, "slope": 1})
 
 
 def _columns(model: Function, params: dict[str, Any], x: np.ndarray) -> dict[str, np.ndarray]:
@@ -46,9 +75,9 @@ EXERCISE = Exercise.from_folder(
     level=1,
     task="""
         Which parameters matter most? `params` is a dict of floats, and `model(params, x)` gives a curve
-        with the shape of `x`, (n,). Changing a parameter p by a small fraction of itself moves each point
-        of the curve by that fraction of p · ∂model/∂p. Return a dict with the same keys, which holds the
-        root mean square of p · ∂model/∂p over the n points.
+        with the shape of `x`, (n,). It treats each x separately. Changing a parameter p by a small fraction
+        of itself moves each point of the curve by that fraction of p · ∂model/∂p. Return a dict with the
+        same keys, which holds the root mean square of p · ∂model/∂p over the n points.
     """,
     hints=[
         "The gradient with respect to a dict is a dict. What would you expect its Jacobian to be?",
@@ -68,16 +97,18 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     _summarised(lambda value, column: np.linalg.norm(value * column)),
-                    "You took the root of the sum of the squares. Take the root of their mean.",
+                    "That is the root of the sum of the squares. Take the root of their mean.",
                 ),
                 Mistake(
                     _summarised(lambda value, column: value * _rms(column)),
-                    "A root mean square is never negative. Multiply by the parameter before you square.",
+                    "A root mean square is never negative. Did you multiply by the parameter after "
+                    "taking the root?",
                 ),
                 Mistake(
                     _summarised(lambda value, column: abs(value * column.mean())),
-                    "You averaged before squaring, so rises and falls cancelled. `grad` of a mean does "
-                    "that too. You need the derivative at each point.",
+                    "That is the size of the mean of p · ∂model/∂p, in which rises and falls cancel. Did you "
+                    "average before squaring, or take `grad` of a mean? You need the derivative at each "
+                    "point.",
                 ),
             ],
         )
@@ -88,8 +119,8 @@ EXERCISE = Exercise.from_folder(
             lambda: [{"size": floats(), "rate": floats()}, floats(5000)],
             elements=5000**2,
             call=lambda answer, params, x: answer(partial(_named_decay, jnp), params, x),
-            think="`jacrev` and `jacobian` make one pass for each of the n points. Which mode makes one for "
-            "each parameter?",
+            think="Did you use `jacrev` or `jacobian`? They make one pass for each of the n points. Which "
+            "mode makes one for each parameter?",
         )
     ],
 )

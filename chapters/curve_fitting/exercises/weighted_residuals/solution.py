@@ -1,5 +1,5 @@
 """This is the double `where`. The only x that you know to be harmless to someone else's model is one from
-the data. `y` needs no stand-in, because no slope depends on it.
+the data. `y` needs no stand-in, because no derivative depends on it.
 """
 
 import jax.numpy as jnp

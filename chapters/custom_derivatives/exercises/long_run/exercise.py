@@ -13,6 +13,7 @@ from jaxbook.checking import (
     Values,
     constant_size,
     floats,
+    hard,
     no_large_intermediate,
     require,
 )
@@ -25,35 +26,48 @@ def _swirl(state: Any, x: Any) -> Any:
 
 def _long_cases(rng: np.random.Generator) -> Iterator[Case]:
     step = Arg(_swirl, None, "lambda state, x: state + 0.2 * jnp.sin(jnp.roll(state, 1) + x)")
-    yield Case(step=step, start=np.array([0.0, 1.0]), xs=np.arange(8.0))
+    yield (
+        first := Case(step=step, start=np.array([0.0, 1.0]), xs=np.arange(8.0), weights=np.array([1.0, -2.0]))
+    )
     yield Case(
         step=step,
         start=rng.normal(size=3),
         xs=rng.uniform(-np.pi, np.pi, 64),
-        think="Take every step once, in order. Beware that `64 ** (1 / 3)` is just under 4: use `round`.",
+        weights=rng.uniform(-1, 1, 3),
+        think="Here there are 64 steps, and each counts once, in order. If you take a cube root, note that "
+        "`64 ** (1 / 3)` is just under 4, so it needs `round`.",
     )
+    far = {"start": np.array([1200.5, -1100.25]), "xs": np.array([3.0, 0, 0, 1500, -2, -2, -1300, 0])}
+    yield hard.vary(first, far, "Here some numbers are large, and some steps have an x of 0.", slack=2e-3)
 
 
-def _swirl_and_gradients(start: np.ndarray, xs: np.ndarray) -> Any:
+def _swirl_and_gradients(start: np.ndarray, xs: np.ndarray, weights: np.ndarray) -> Any:
     state, slopes = start, []
     for x in xs:
         slopes.append(0.2 * np.cos(np.roll(state, 1) + x))
         state = state + 0.2 * np.sin(np.roll(state, 1) + x)
-    weights, by_xs = np.ones_like(state), []
+    by_xs = []
     for slope in reversed(slopes):
         by_xs.append(weights @ slope)
         weights = weights + np.roll(weights * slope, -1)
-    return {"state": state, "d sum / d start": weights, "d sum / d xs": np.array(by_xs[::-1])}
+    gradients = {"cotangent of start": weights, "cotangent of xs": np.array(by_xs[::-1])}
+    return {"state": state, **gradients, "state without vjp": state}
 
 
-def _state_and_gradients(answer: Any, step: Any, start: Any, xs: Any) -> Any:
+def _state_and_gradients(answer: Any, step: Any, start: Any, xs: Any, weights: Any) -> Any:
     state, backward = jax.vjp(lambda start, xs: answer(step, start, xs), start, xs)
-    by_start, by_xs = backward(jnp.ones_like(state))
-    return {"state": state, "d sum / d start": by_start, "d sum / d xs": by_xs}
+    by_start, by_xs = backward(weights)
+    return {"state": state, "cotangent of start": by_start, "cotangent of xs": by_xs}
+
+
+def _with_and_without_vjp(answer: Any, step: Any, start: Any, xs: Any, weights: Any) -> Any:
+    return _state_and_gradients(answer, step, start, xs, weights) | {
+        "state without vjp": answer(step, start, xs)
+    }
 
 
 def _swirl_gradients(answer: Any, start: Any, xs: Any) -> Any:
-    return _state_and_gradients(answer, _swirl, start, xs)
+    return _state_and_gradients(answer, _swirl, start, xs, jnp.ones_like(start))
 
 
 def _long_input() -> list[Any]:
@@ -66,7 +80,7 @@ def _recomputes_little(answer: Any, _: np.random.Generator) -> None:
     require(
         steps is not None and steps <= 270_000,
         f"The memory is small enough, but the gradient takes {counted} steps, and 270,000 are allowed. "
-        "Recompute each stretch from a state that was saved near it.",
+        "Does a loop have a length that is traced, or does it recompute a state from far back?",
     )
 
 
@@ -88,12 +102,13 @@ EXERCISE = Exercise.from_folder(
     values=[
         Values(
             _long_cases,
-            lambda step, start, xs: _swirl_and_gradients(start, xs),
-            call=_state_and_gradients,
+            lambda step, start, xs, weights: _swirl_and_gradients(start, xs, weights),
+            call=_with_and_without_vjp,
             shown="jax.vjp of long_run(step, start, xs)",
             rtol=1e-3,
             atol=1e-4,
-            think="The state and its gradients should be those of one plain loop over `xs`, in order.",
+            think="`weights` is the cotangent of the last state. The results should be those of one plain "
+            "loop over `xs`, in order.",
         )
     ],
     techniques=[
@@ -101,7 +116,7 @@ EXERCISE = Exercise.from_folder(
             "steps",
             lambda k: [floats(3), floats(min(k, 30) ** 3)],
             call=lambda answer, start, xs: answer(lambda state, x: jax.lax.add(state, x), start, xs),
-            think="Use `scan` at every level.",
+            think="Is one of the loops a Python loop, or unrolled? Each level can be a `scan`.",
         ),
         no_large_intermediate(
             "an array of 100,000 entries or more in that gradient",

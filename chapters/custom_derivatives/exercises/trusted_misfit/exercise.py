@@ -1,20 +1,31 @@
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import jax
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values
+from jaxbook.checking import Case, Exercise, Mistake, Values, hard
 
 
-def _sensor_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(levels=np.array([1.0, 2.0, 3.0]), readings=np.array([0.0, 2.0, 6.0]))
+def _sensor_cases(rng: np.random.Generator, power: int) -> Iterator[Case]:
+    yield (first := Case(levels=np.array([1.0, 2.0, 3.0]), readings=np.array([0.0, 2.0, 6.0])))
     yield Case(levels=rng.normal(size=7), readings=3 * rng.normal(size=7))
+    yield from hard.aliased(first, "readings", "levels")
+    far = {"levels": np.array([0.7, -1.3, 2.1]), "readings": np.array([-1.6, 0.4, 5.2])}
+    yield (case := hard.vary(first, far, "Here no reading is close to its level."))
+    yield from hard.scales(case, "levels", "readings", power=power)
+    yield from hard.offset(case, "levels", "readings")
 
 
 def _trusted_misfit(levels: np.ndarray, readings: np.ndarray) -> float:
     errors = levels - readings
     return np.average(errors**2, weights=1 / (1 + errors**2))
+
+
+def _divided_by_n(levels: np.ndarray, readings: np.ndarray) -> float:
+    squares = (levels - readings) ** 2
+    return np.mean(squares / (1 + squares))
 
 
 def _trusted_gradients(levels: np.ndarray, readings: np.ndarray, above: bool, below: bool) -> Any:
@@ -41,9 +52,16 @@ EXERCISE = Exercise.from_folder(
         "Write `trust = jax.lax.stop_gradient(1 / (1 + errors**2))`, and use it in both sums.",
     ],
     values=[
-        Values(_sensor_cases, _trusted_misfit, think="Divide by the sum of the trust, and not by n."),
         Values(
-            _sensor_cases,
+            partial(_sensor_cases, power=2),
+            _trusted_misfit,
+            think="The value is the mean of e², weighted by the trust: Σ t e² / Σ t.",
+            mistakes=[
+                Mistake(_divided_by_n, "That is Σ t e² / n. Divide by the sum of the trust, and not by n.")
+            ],
+        ),
+        Values(
+            partial(_sensor_cases, power=1),
             lambda levels, readings: _trusted_gradients(levels, readings, False, False),
             call=lambda answer, levels, readings: jax.grad(answer, (0, 1))(levels, readings),
             shown="jax.grad(trusted_misfit, (0, 1))(levels, readings)",
@@ -51,16 +69,20 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda levels, readings: _trusted_gradients(levels, readings, True, True),
-                    "The gradient flows through the trust. `stop_gradient` changes nothing in place: "
-                    "use what it returns.",
+                    "The gradient flows through the trust. Does the trust go through `stop_gradient`, and do "
+                    "you use what that returns? It changes nothing in place.",
                 ),
                 Mistake(
                     lambda levels, readings: _trusted_gradients(levels, readings, False, True),
                     "The trust is constant in the upper sum, but not in the lower one.",
                 ),
                 Mistake(
+                    lambda levels, readings: _trusted_gradients(levels, readings, True, False),
+                    "The trust is constant in the lower sum, but not in the upper one.",
+                ),
+                Mistake(
                     lambda levels, readings: (0 * levels, 0 * readings),
-                    "No gradient is left. Stop it in the trust alone, and not in the errors.",
+                    "No gradient is left. The trust must be a constant, but e² must keep its derivative.",
                 ),
             ],
         ),

@@ -4,7 +4,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, hard
 
 
 def _running_squares(x: Any) -> Any:
@@ -25,14 +25,15 @@ def _cube_with_slope(factor: float) -> Arg:
 
 def _two_slope_cases(rng: np.random.Generator) -> Iterator[Case]:
     x, direction, weights = np.array([1.0, 2.0]), np.array([1.0, -2.0]), np.array([3.0, 1.0])
-    yield Case(f=_cube_with_slope(3), x=x, direction=direction, weights=weights, h=0.5)
+    yield (first := Case(f=_cube_with_slope(3), x=x, direction=direction, weights=weights, h=0.5))
     yield Case(
         f=_cube_with_slope(2),
         x=x,
         direction=direction,
         weights=weights,
         h=0.125,
-        think="This rule is wrong, so the two numbers should differ. Report each as it comes.",
+        think="Here `f` has a wrong rule, so the two numbers differ. The first follows the rule, and the "
+        "second uses only values of `f`.",
     )
     f = Arg(
         lambda x: _running_squares(x)[1:],
@@ -40,7 +41,17 @@ def _two_slope_cases(rng: np.random.Generator) -> Iterator[Case]:
         "lambda x: ((x**2).cumsum() * x)[1:]",
     )
     x, direction = rng.uniform(-1, 1, (2, 4))
-    yield Case(f=f, x=x, direction=direction, weights=rng.uniform(-1, 1, 3), h=0.25)
+    yield Case(f=f, x=x, direction=direction, weights=rng.uniform(0.3, 1, 3) * [1, -1, 1], h=0.25)
+    yield hard.vary(first, {"direction": np.zeros(2)}, "Here `direction` is 0, so g is constant.")
+    yield from hard.scales(first, "weights", power=1)
+    yield from hard.scales(first, "x", "direction", power=3)
+    for factor, think in [
+        (2.0**20, "Here `h` is very small, and `direction` very long."),
+        (2.0**-20, "Here `h` is very large, and `direction` very short."),
+    ]:
+        yield hard.vary(
+            first, {"direction": first.args["direction"] * factor, "h": 0.5 / factor}, think, scale=factor
+        )
 
 
 def _two_slopes(f: Any, x: Any, direction: Any, weights: Any, ahead: float, behind: float, run: float) -> Any:
@@ -55,8 +66,8 @@ EXERCISE = Exercise.from_folder(
     task="""
         Write the heart of a gradient checker. `f` maps shape (n,) to (m,), `x` and `direction` have shape
         (n,), and `weights` has shape (m,). Let g(t) = `weights @ f(x + t * direction)`. Return a pair of
-        numbers: g′(0) as JAX finds it, and the central difference (g(h) − g(−h)) / 2h. `f` may have a
-        wrong rule, and it may support only reverse mode.
+        numbers: g′(0) as JAX finds it, and the central difference (g(h) − g(−h)) / (2h). Assume h > 0. `f`
+        may have a wrong rule, and it may support only reverse mode.
     """,
     hints=[
         "How many numbers go into g, and how many come out?",
@@ -72,11 +83,16 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda f, x, direction, weights, h: _two_slopes(f, x, direction, weights, h, 0, h),
-                    "Your difference is one-sided. Step by h to each side of 0.",
+                    "That is the one-sided difference (g(h) − g(0)) / h. Step by h to each side of 0.",
                 ),
                 Mistake(
                     lambda f, x, direction, weights, h: _two_slopes(f, x, direction, weights, h, h, h),
                     "Your difference is twice too large. The two points are 2h apart.",
+                ),
+                Mistake(
+                    lambda f, x, direction, weights, h: _two_slopes(f, x, direction, weights, h, h, 2 / h),
+                    "The difference is multiplied by h, and not divided by it. Did you write `/ 2 * h`? That "
+                    "needs brackets: `/ (2 * h)`.",
                 ),
                 Mistake(
                     lambda f, x, direction, weights, h: _two_slopes(f, x, direction, weights, h, h, 2 * h)[

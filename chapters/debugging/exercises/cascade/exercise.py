@@ -3,7 +3,7 @@ from functools import partial
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats
+from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats, hard
 
 
 def _cascade(
@@ -13,12 +13,13 @@ def _cascade(
     limit: float,
     ring: bool = False,
     gush: bool = False,
+    rain_first: bool = False,
 ) -> np.ndarray:
     levels, history = start, []
     for rain in rains:
         after = levels + rain
         for pond in range(len(levels)):
-            excess = max(levels[pond] - brims[pond], 0)
+            excess = max(levels[pond] + rain_first * rain[pond] - brims[pond], 0)
             after[pond] -= min(excess, limit)
             if ring or pond + 1 < len(levels):
                 after[(pond + 1) % len(levels)] += excess if gush else min(excess, limit)
@@ -35,6 +36,18 @@ def _cascade_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(
         start=rng.uniform(0, 2, 4), rains=rng.uniform(0, 1, (12, 4)), brims=rng.uniform(1, 3, 4), limit=0.5
     )
+    storm = Case(start=np.array([5.5, 3.25, 4.5]), rains=rng.uniform(0, 1, (2, 3)), brims=brims, limit=1.5)
+    yield hard.vary(storm, {"limit": 0.0}, "Here `limit` is 0, so no pond passes anything on.")
+    yield hard.vary(
+        storm,
+        {
+            "start": np.array([-0.5, -3.0, 0.25]),
+            "rains": -storm.args["rains"],
+            "brims": np.array([-1.0, -2.0, 0.0]),
+        },
+        "Here most of the numbers are negative: the heights are measured from a mark, and the ponds dry out.",
+    )
+    yield from hard.scales(storm, "start", "rains", "brims", "limit", power=1)
 
 
 EXERCISE = Exercise.from_folder(
@@ -44,8 +57,8 @@ EXERCISE = Exercise.from_folder(
         n equal ponds lie down a hillside, with the levels `start` and the heights `brims`, both (n,). In each
         hour, every pond passes on what was above its brim when the hour began, but at most `limit`. That goes
         to the next pond, or from the last to the river. Each also gains its entry in that hour's row of
-        `rains`, (hours, n). Return the levels after each hour, (hours, n). The starter is right in light
-        rain, and `diagnose` finds nothing in a storm. Find both bugs.
+        `rains`, (hours, n). Return the levels after each hour, (hours, n). Assume `limit` ≥ 0. The starter is
+        right in light rain, and `diagnose` finds nothing in a storm. Find both bugs.
     """,
     hints=[
         "With no rain, what can happen to the total of the levels? Try one overfull pond at a time.",
@@ -67,6 +80,16 @@ EXERCISE = Exercise.from_folder(
                 Mistake(
                     partial(_cascade, gush=True),
                     "Water appears from nowhere: a pond gains more than the one above it loses.",
+                ),
+                Mistake(
+                    partial(_cascade, ring=True, gush=True),
+                    "Two things go wrong. The first pond gains what the last one loses, and a pond can gain "
+                    "more than the one above it loses.",
+                ),
+                Mistake(
+                    partial(_cascade, rain_first=True),
+                    "In these levels, an hour's rain is passed on in that same hour. A pond passes on only "
+                    "what was above its brim when the hour began.",
                 ),
             ],
         )

@@ -7,55 +7,61 @@ import jax.numpy as jnp
 import numpy as np
 from jax.experimental import checkify
 
-from jaxbook.checking import Case, Exercise, Raised, Technique, Values, constant_size, floats, require
+from jaxbook.checking import Case, Exercise, Raised, Technique, Values, constant_size, floats, hard, require
 
 
 def _checked_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(start=1.0, flows=np.array([1.0, -0.5, 1.0]), brim=3.0)
+    yield (first := Case(start=1.0, flows=np.array([1.0, -0.5, 1.0]), brim=3.0))
     yield Case(start=5.0, flows=rng.uniform(-0.2, 0.2, 20), brim=10.0)
+    think = "Here some levels are bad. The error reports that, and the levels are still those of the starter."
+    yield hard.vary(first, {"start": 2500.0, "flows": np.array([2e3, -6e3, 4e3]), "brim": 3e3}, think)
 
 
 def _split_pair(result: Any) -> tuple[checkify.Error, Any]:
     require(
         isinstance(result, tuple) and len(result) == 2 and isinstance(result[0], checkify.Error),
         "`checked_levels` must return the pair `(error, levels)`, as a function made by `checkify.checkify` "
-        "does. Return the error itself, and not what `error.get()` gives.",
+        "does. The first item is the error object itself, which has the method `get`.",
     )
     return result
 
 
-# From a start of 1 with a brim of 3: the flows, the first bad hour, and what to say if it is misjudged.
-_FAULTS = [
-    ([1.0, -0.5, 1.0, -1.0], None, "Every level is in range."),
-    ([2.0, -3.0, 0.0, 1.0], None, "A level of exactly 0, or exactly `brim`, is allowed."),
-    ([1.0, -0.5, -2.0, 1.0], 2, "Test the level after the hour's flow, and count the hours from 0."),
-    ([1.0, 0.5, 0.25, 0.5], 3, "A level above `brim` is a fault too."),
-    ([0.5, 2.0, 1.0, -9.0], 1, "Several hours are bad. Name the first: `scan` keeps it, and `vmap` may not."),
-    (
-        [0.5, np.nan, 0.0, 0.0],
-        1,
-        "Every comparison with NaN is false. Say what must be true of a good level.",
-    ),
+# The start, the flows, the brim, the first bad hour, and what is special about the input.
+_Fault = tuple[float, list[float], float, int | None, str]
+_FAULTS: list[_Fault] = [
+    (1, [1, -0.5, 1, -1], 3, None, "Every level is in range."),
+    (1, [2, -3, 0, 1], 3, None, "A level of exactly 0, or exactly `brim`, is allowed."),
+    (1, [1, -0.5, -2, 1], 3, 2, "The hours count from 0, and each one's level is that after its flow."),
+    (1, [1, 0.5, 0.25, 0.5], 3, 3, "Here only the last level is bad: it is above `brim`."),
+    (1, [0.5, 2, 1, -9], 3, 1, "Here several hours are bad, and the task asks for the first."),
+    (1, [0.5, np.nan, 0, 0], 3, 1, "Here a level is NaN. Every comparison with NaN is false, except `!=`."),
+    (1, [-2, 2, 0, 0], 3, 0, "Here only the very first hour is bad."),
+    (0, [1, 0, -2, 9], 3, 2, "Here one level is below 0, and a later one is above `brim`."),
+    (5000, [1000, 2000, -500, 0], 9000, None, "Here the tower is tall, and every level is in range."),
+    (0, [1e-9, -2e-9, 1, 1], 3, 1, "Here a level is only just below 0, and that is bad too."),
+    (0, [0, 1e-9, 2e-9, -2e-9], 2e-9, 2, "Here `brim` is very small, and a level is above it."),
 ]
 
 
-def _random_fault(rng: np.random.Generator) -> tuple[list[float], int, str]:
+def _random_fault(rng: np.random.Generator) -> _Fault:
     flows, hour = rng.integers(-4, 5, 4) / 16, int(rng.integers(4))  # Too small to leave the range.
     flows[hour] = rng.choice([-4, 4])
-    return flows.tolist(), hour, "Name the first hour that ends below 0 or above `brim`."
+    return 1, flows.tolist(), 3, hour, "The task asks for the first hour that ends below 0 or above `brim`."
 
 
 def _names_the_first_bad_hour(answer: Any, rng: np.random.Generator) -> None:
     compiled = jax.jit(answer)
-    for flows, hour, advice in [*_FAULTS, _random_fault(rng)]:
-        message = _split_pair(compiled(1.0, jnp.array(flows), 3.0))[0].get()
+    for start, flows, brim, hour, advice in [*_FAULTS, _random_fault(rng)]:
+        message = _split_pair(compiled(float(start), jnp.array(flows, float), float(brim)))[0].get()
         named = re.search(r"\bhour (\d+)", message or "", re.IGNORECASE)
         if hour is not None and message and not named:
-            advice = "Use just that wording. And turn on only your own checks, or JAX's may fire first."
+            advice = "The message must have the word “hour”, a space and the number. If it is not a message "
+            "of yours, one of JAX's automatic checks failed first."
         require(
             message is None if hour is None else named is not None and int(named[1]) == hour,
-            f"With start=1, flows={flows} and brim=3, `error.get()` gave {message!r}, expected "
-            f"{'None' if hour is None else f'a message with “hour {hour}”'}. {advice}",
+            f"With start={start}, flows={flows} and brim={brim}, `error.get()` gave {message!r}, expected "
+            f"{'None' if hour is None else f'a message with “hour {hour}”'}.",
+            advice=advice,
         )
 
 
@@ -82,10 +88,11 @@ EXERCISE = Exercise.from_folder(
         )
     ],
     advice={
-        Raised.matching(
-            "functionalize"
-        ): "A `checkify.check` can be traced only inside `checkify.checkify`. Wrap the "
-        "function that holds the `scan`, and do not call `throw`."
+        Raised.matching("functionalize"): (
+            "A `checkify.check`, or an error's `throw`, can be traced only inside `checkify.checkify`. Is "
+            "every check inside the function that you wrap? Return the error, and leave it to the caller to "
+            "throw."
+        )
     },
     techniques=[
         Technique(

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, ints
+from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, hard, ints
 
 
 def _bills(litres: np.ndarray, districts: np.ndarray, prices: np.ndarray, share: float = 0.5) -> np.ndarray:
@@ -12,21 +12,39 @@ def _bills(litres: np.ndarray, districts: np.ndarray, prices: np.ndarray, share:
     return bills
 
 
+def _billed_to_the_next(litres: np.ndarray, districts: np.ndarray, prices: np.ndarray) -> np.ndarray:
+    kept = districts < len(prices)
+    return _bills(litres[kept], districts[kept] + 1, prices)
+
+
 def _bill_cases(rng: np.random.Generator) -> Iterator[Case]:
-    prices = np.array([100, 200, 300])
-    yield Case(litres=np.array([1000, 2000, 4500, 8000]), districts=np.array([1, 3, 2, 3]), prices=prices)
-    overflow = "An int32 holds up to about 2.1 billion, and then wraps round. Change to floats before "
-    yield Case(
-        litres=np.array([1000, 2000, 4500, 9_000_000]),
-        districts=np.array([1, 1, 2, 3]),
-        prices=prices,
-        think=overflow + "you multiply.",
+    prices = np.array([200, 100, 300])
+    yield (
+        first := Case(
+            litres=np.array([2000, 1000, 8000, 4500]), districts=np.array([1, 3, 2, 3]), prices=prices
+        )
+    )
+    overflow = " is over 2.1 billion, the most that an int32 holds. Is every large number a float?"
+    yield hard.vary(
+        first,
+        {"litres": np.array([1000, 2000, 4500, 9_000_000]), "districts": np.array([1, 1, 2, 3])},
+        "Here one meter's litres times its price" + overflow,
     )
     yield Case(
-        litres=rng.integers(800_000_000, 1_000_000_000, 9),
+        litres=rng.integers(900_000_000, 1_000_000_000, 9),
         districts=np.array([2, 4, 2, 1, 2, 4, 2, 5, 2]),
-        prices=rng.integers(100, 400, 5),
-        think=overflow + "you add up the meters.",
+        prices=2 * rng.integers(50, 200, 5),
+        think="Here the sum of one district's litres" + overflow,
+    )
+    yield hard.vary(
+        first,
+        {"litres": np.array([7, 333, 1, 0]), "prices": np.array([125, 310, 99])},
+        "Here the bills are not whole numbers of cents, and the task asks for them unrounded.",
+    )
+    yield hard.vary(
+        first,
+        {"districts": np.array([2, 2, 2, 2])},
+        "Here the first and the last district have no meter, so their bills are 0.",
     )
 
 
@@ -34,7 +52,7 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        Meter i measured `litres[i]`, at most a billion, in district `districts[i]`. Districts are numbered
+        Meter i measured `litres[i]`, from 0 to a billion, in district `districts[i]`. Districts are numbered
         from 1, and `prices` holds each one's cents for 1,000 litres. All three are integer vectors. Return
         each district's bill in cents, unrounded. District 1 pays half. The starter has three silent bugs:
         give `diagnose` inputs that bring them out, and repair them.
@@ -52,11 +70,18 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda litres, districts, prices: _bills(litres, districts, prices, share=1),
-                    "District 1 pays in full. `.at[]` returns a new array, and leaves the old one alone.",
+                    "In these bills, District 1 pays in full. If you halve it with `.at[]`, do you keep the "
+                    "result? That returns a new array, and leaves the old one alone.",
                 ),
                 Mistake(
                     lambda litres, districts, prices: _bills(litres // 1000 * 1000, districts, prices),
-                    "`//` rounds away the odd litres. Divide with `/`.",
+                    "These bills leave out each meter's odd litres, beyond a whole thousand. Do you divide "
+                    "with `//` in place of `/`?",
+                ),
+                Mistake(
+                    _billed_to_the_next,
+                    "Each meter is billed to the next district, and those of the last district to nobody. "
+                    "District d is at position d − 1.",
                 ),
             ],
         )

@@ -1,17 +1,27 @@
 from collections.abc import Iterator
+from functools import partial
 
 import jax
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values
+from jaxbook.checking import Case, Exercise, Mistake, NotFinite, Values, hard
 
 
-def _gappy_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(levels=np.array([1.0, 2.0, 3.0]), readings=np.array([2.0, np.nan, 1.0]))
-    yield Case(levels=np.array([1.0, 0.5, 0.0]), readings=np.array([0.0, 1.5, 0.0]))
+def _gappy_cases(rng: np.random.Generator, power: int) -> Iterator[Case]:
+    yield (first := Case(levels=np.array([1.0, 2.0, 3.0]), readings=np.array([2.0, np.nan, 1.0])))
+    yield Case(
+        levels=np.array([1.0, 0.5, 0.0]),
+        readings=np.array([0.0, 1.5, 0.0]),
+        think="Here there is no gap. A reading of 0 is an empty tower, and counts like any other.",
+    )
     yield Case(
         levels=rng.uniform(0, 3, 12), readings=np.where(np.arange(12) % 3, rng.uniform(0, 3, 12), np.nan)
     )
+    yield hard.vary(first, {"readings": np.array([np.nan, np.nan, 1.0])}, "Here only one hour has a reading.")
+    signed = {"levels": np.array([0.7, -1.3, -2.1]), "readings": np.array([-1.0, 0.4, np.nan])}
+    yield (case := hard.vary(first, signed, "Here some levels and readings are negative. Only NaN is a gap."))
+    yield from hard.scales(case, "levels", "readings", power=power)
+    yield from hard.offset(case, "levels", "readings")
 
 
 EXERCISE = Exercise.from_folder(
@@ -19,8 +29,9 @@ EXERCISE = Exercise.from_folder(
     level=2,
     task="""
         The logger writes NaN when it misses a reading, though never for all of them. Return the mean of
-        (level − reading)² over the hours that have one. Both arguments have shape (n,). The starter's value
-        is right, but one step of gradient descent on it ruins a model. Repair it.
+        (level − reading)² over the hours that have one. Both arguments have shape (n,), and all their other
+        numbers are finite. The starter's value is right, but one step of gradient descent on it ruins a
+        model. Repair it.
     """,
     hints=[
         "Print `jax.grad(gappy_misfit)` for three hours with one gap. Which entry is NaN?",
@@ -30,29 +41,36 @@ EXERCISE = Exercise.from_folder(
     ],
     values=[
         Values(
-            _gappy_cases,
+            partial(_gappy_cases, power=2),
             lambda levels, readings: np.nanmean((levels - readings) ** 2),
-            think="Only a NaN is a gap: a reading of 0 is an empty tower. Average over the other hours. "
-            "NaN is unequal even to itself, so find it with `jnp.isnan`.",
+            think="The mean is over the hours whose reading is not NaN, and over no others.",
             mistakes=[
                 Mistake(
                     lambda levels, readings: np.nansum((levels - readings) ** 2) / len(levels),
-                    "You divided by the number of hours. Divide by the number of readings.",
+                    "That is the sum of the squares divided by the number of hours. The task divides by the "
+                    "number of readings.",
                 ),
                 Mistake(
                     lambda levels, readings: np.mean((levels - np.nan_to_num(readings)) ** 2),
-                    "The NaN has gone, but each gap now counts as a reading of 0. Leave those hours out.",
+                    "In this result, each gap counts as a reading of 0. Leave those hours out.",
                 ),
             ],
         ),
         Values(
-            _gappy_cases,
+            partial(_gappy_cases, power=1),
             lambda levels, readings: np.nan_to_num(2 * (levels - readings)) / np.isfinite(readings).sum(),
             call=lambda answer, levels, readings: jax.grad(answer)(levels, readings),
             shown="jax.grad(gappy_misfit)",
             rule="The gradient with respect to `levels` is right, and is 0 at a gap.",
-            think="Masking after the square is too late: on the way back, its slope is NaN, and 0 × NaN is "
-            "NaN. Mask what goes into it.",
+            think="The gradient is 2 × (level − reading) divided by the number of readings, and 0 at a gap.",
         ),
     ],
+    advice={
+        NotFinite.where(lambda failure: failure.position): (
+            "The value is right, but the gradient is not finite. Does a gap's NaN go into a square or a "
+            "product? Masking afterwards is too late: on the way back, 0 × NaN is NaN."
+        ),
+        NotFinite: "A gap must play no part in the result. `jnp.isnan` finds the gaps, and `== jnp.nan` does "
+        "not. `jnp.where` removes them, and multiplying by a mask does not.",
+    },
 )

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values
+from jaxbook.checking import Case, Exercise, Mistake, Values, hard
 
 
 def _gauge_residuals(volts: np.ndarray, depths: np.ndarray) -> np.ndarray:
@@ -10,19 +10,31 @@ def _gauge_residuals(volts: np.ndarray, depths: np.ndarray) -> np.ndarray:
 
 
 def _gauge_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(volts=np.array([0.0, 1.0, 2.0, 3.0]), depths=np.array([1.0, 2.0, 2.0, 5.0]))
-    yield Case(volts=np.array([0.0, 1.0, 2.0]), depths=np.array([1.0, 2.0, 3.0]))
+    yield (first := Case(volts=np.array([0.0, 1.0, 2.0, 3.0]), depths=np.array([1.0, 2.0, 2.0, 5.0])))
+    yield hard.vary(first, {"depths": np.array([1.0, 2.0, 3.0, 4.0])}, "Here the points lie on a line.")
     volts = rng.uniform(0, 5, 20)
     yield Case(volts=volts, depths=0.6 * volts + rng.normal(0, 0.2, 20))
+    falling = {"volts": np.array([0.1, -0.6, 0.1, 0.45]), "depths": np.array([-1.3, 2.1, 0.4, 0.3])}
+    yield (
+        case := hard.vary(
+            first, falling, "Here the line falls, one voltage is repeated, and some are negative."
+        )
+    )
+    yield hard.vary(
+        case, {"depths": np.full(4, 1.5)}, "Here all the depths are equal, so a level line fits them exactly."
+    )
+    yield from hard.scales(case, "depths", power=1)
+    yield from hard.offset(case, "depths")
 
 
 EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        A gauge gives `volts` at known `depths`, both of shape (n,), and the volts are not all equal. Fit a
-        straight line from volts to depth by least squares, and return the root mean square of its errors.
-        The starter condemns every gauge, and `diagnose` finds nothing. Try a case whose answer you know.
+        A gauge gives `volts` at known `depths`, both of shape (n,). The volts lie between −10 and 10, and
+        span at least 1. Fit a straight line from volts to depth by least squares, and return the root mean
+        square of its errors. The starter condemns every gauge, and `diagnose` finds nothing. Try a case whose
+        answer you know.
     """,
     hints=[
         "What should three points on a perfect line give? Which is the first value to surprise you?",
@@ -40,7 +52,8 @@ EXERCISE = Exercise.from_folder(
                     lambda volts, depths: np.sqrt(
                         np.mean(((_gauge_residuals(volts, depths) + depths)[:, None] - depths) ** 2)
                     ),
-                    "Every prediction is compared with every depth: (n, 1) and (n,) broadcast to (n, n).",
+                    "That is the error when every prediction is compared with every depth. Do you subtract "
+                    "shapes (n, 1) and (n,)? They broadcast to (n, n).",
                 ),
                 Mistake(
                     lambda volts, depths: np.linalg.norm(_gauge_residuals(volts, depths)),

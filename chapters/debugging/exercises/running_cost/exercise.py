@@ -2,14 +2,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats
+from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats, hard
+
+_ONE_PRICE = "Every hour pays the same price. Is the hour a Python number? A loop's body is traced, and not "
+"called for each hour, so such a number is frozen into the program."
 
 
 def _cost_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(energy=np.array([1.0, 2.0, 1.0]), prices=np.array([10.0, 20.0, 40.0]))
+    yield (first := Case(energy=np.array([1.0, 2.0, 1.0]), prices=np.array([10.0, 20.0, 40.0])))
     yield Case(energy=np.array([1.0, 2.0, 1.0, 3.0, 1.0]), prices=np.array([10.0, 20.0]))
     yield Case(energy=rng.uniform(0, 2, 2), prices=rng.uniform(1, 3, 5))
     yield Case(energy=rng.uniform(0, 2, 60), prices=rng.uniform(1, 3, 24))
+    yield from hard.zeros(first, "energy")
+    signed = {"energy": np.array([1.5, 2.0, -0.5]), "prices": np.array([0.5, -1.5, 2.5])}
+    yield hard.vary(first, signed, "Here a price and an amount of energy are negative, so the total falls.")
+    yield from hard.scales(first, "energy", "prices", power=2)
 
 
 EXERCISE = Exercise.from_folder(
@@ -29,11 +36,15 @@ EXERCISE = Exercise.from_folder(
         Values(
             _cost_cases,
             lambda energy, prices: np.cumsum([e * prices[h % len(prices)] for h, e in enumerate(energy)]),
-            think="Hour h costs `energy[h] * prices[h % len(prices)]`. Is your hour a JAX value?",
+            think="Hour h costs `energy[h] * prices[h % len(prices)]`, and entry h is the sum of the costs "
+            "up to it.",
             mistakes=[
+                Mistake(lambda energy, prices: np.cumsum(energy * prices[0]), _ONE_PRICE),
+                Mistake(lambda energy, prices: np.cumsum(energy * prices[1]), _ONE_PRICE),
                 Mistake(
                     lambda energy, prices: np.cumsum(energy * prices.take(range(len(energy)), mode="clip")),
-                    "Past the end of `prices`, you keep paying the last one. They should start again.",
+                    "In these totals, the hours past the end of `prices` keep paying the last one. The "
+                    "prices should start again.",
                 ),
                 Mistake(
                     lambda energy, prices: np.cumsum(energy * np.resize(np.roll(prices, -1), len(energy))),

@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+import jax
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, floats, no_loop
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, floats, hard, no_loop
 
 _ONE_MEMBER = "`network` takes one member and one example, but was given a batch."
 
@@ -14,24 +15,45 @@ def _linear(params: Any, image: Any) -> Any:
     return image @ params["w"] + params["b"]
 
 
-def _doubt_case(w: Any, b: Any, examples: Any, think: str = "") -> Case:
-    return Case(
-        network=Arg(_linear, _linear, 'lambda params, x: x @ params["w"] + params["b"]'),
-        team={"w": np.array(w, float), "b": np.array(b, float)},
-        examples=np.array(examples, float),
-        think=think,
-    )
+def _two_layers(params: Any, image: Any) -> Any:
+    (w, b), (v,) = params
+    return abs(_linear({"w": w, "b": b}, image)) @ v
+
+
+def _team(w: Any, b: Any) -> dict[str, np.ndarray]:
+    return {"w": np.array(w, float), "b": np.array(b, float)}
 
 
 def _doubt_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield _doubt_case([[[2, 0]], [[0, 1]]], np.zeros((2, 2)), [[0], [1], [3]])
-    yield _doubt_case(
-        [[[1000, 0, -1000]], [[0, 1000, -1000]]],
-        np.zeros((2, 3)),
-        [[1], [-1]],
-        "Some probabilities round to 0 here, and 0 × log(0) is NaN unless you see to it.",
+    first = Case(
+        network=Arg(_linear, _linear, 'lambda params, x: x @ params["w"] + params["b"]'),
+        team=_team([[[2, 0]], [[0, 1]]], np.zeros((2, 2))),
+        examples=np.array([[0.0], [1], [3]]),
     )
-    yield _doubt_case(rng.normal(size=(4, 3, 5)), rng.normal(size=(4, 5)), rng.normal(size=(7, 3)))
+    yield first
+    yield Case(
+        network=Arg(_two_layers, _two_layers, "abs(x @ w + b) @ v, where params is [(w, b), (v,)]"),
+        team=[(rng.normal(size=(4, 3, 2)), rng.normal(size=(4, 2))), (rng.normal(size=(4, 2, 5)),)],
+        examples=rng.normal(size=(7, 3)),
+    )
+    # The slack admits working in logarithms, where logits of 1000 cost digits.
+    yield hard.vary(
+        first,
+        {
+            "team": _team([[[0.5, -0.5]], [[0, 0]]], [[0, 0], [500, -500]]),
+            "examples": np.array([[2000.0], [-2000], [0]]),
+        },
+        "Some probabilities round to 0 here, and 0 × log(0) is NaN unless you see to it. The logits reach "
+        "±1000, and exp(1000) overflows.",
+        slack=3e-4,
+    )
+    yield hard.vary(
+        first,
+        {"team": _team([[[2, 0]], [[0, 1]]], [[990, 990], [-1000, -1000]])},
+        "Here one member's logits are all near 1000, and the other's are near −1000. A softmax depends only "
+        "on the differences between one member's logits for one example.",
+        slack=3e-4,
+    )
 
 
 def _softmax(logits: np.ndarray) -> np.ndarray:
@@ -46,8 +68,11 @@ def _entropy(probabilities: np.ndarray) -> float:
 def _doubts(
     network: Any, team: Any, examples: np.ndarray, *, own: float = 1, pool_logits: bool = False
 ) -> Any:
+    leaves, structure = jax.tree.flatten(team)
+    members = [jax.tree.unflatten(structure, each) for each in zip(*leaves, strict=True)]
+
     def doubt(example: np.ndarray) -> float:
-        logits = [network({"w": w, "b": b}, example) for w, b in zip(team["w"], team["b"], strict=True)]
+        logits = [network(member, example) for member in members]
         each = [_softmax(row) for row in logits]
         pooled = _softmax(np.mean(logits, axis=0)) if pool_logits else np.mean(each, axis=0)
         return _entropy(pooled) - own * float(np.mean([_entropy(row) for row in each]))
@@ -81,7 +106,7 @@ EXERCISE = Exercise.from_folder(
         Values(
             _doubt_cases,
             _doubts,
-            atol=1e-4,  # Admits working in logarithms, where logits of 1000 cost digits.
+            atol=1e-4,  # The two entropies can cancel.
             think="For each example it is entropy(mean over the members) − mean over the members of entropy.",
             mistakes=[
                 Mistake(
@@ -91,17 +116,19 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     lambda *args: _doubts(*args, pool_logits=True),
-                    "You averaged the logits. Take each member's softmax first, and average the "
-                    "probabilities.",
+                    "That pools the members by the softmax of their mean logits. Take each member's softmax "
+                    "first, and average the probabilities.",
                 ),
                 Mistake(lambda *args: -_doubts(*args), "The sign is reversed. The result is never negative."),
-                Mistake(lambda *args: _doubts(*args) / np.log(2), "Use the natural logarithm, `jnp.log`."),
+                Mistake(
+                    lambda *args: _doubts(*args) / np.log(2), "That is in base 2. Use the natural logarithm."
+                ),
             ],
         )
     ],
     advice={
-        Raised.matching(_ONE_MEMBER): "Give `network` one `vmap` for the members, and another for the "
-        "examples."
+        Raised.matching(_ONE_MEMBER): "Is `network` mapped both over the members and over the examples? Each "
+        "needs a `vmap` of its own."
     },
     techniques=[
         no_loop(

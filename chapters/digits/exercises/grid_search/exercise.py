@@ -5,7 +5,7 @@ from typing import Any
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, floats, no_loop
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, describe, floats, hard, no_loop
 
 
 def _tilted_bowl(settings: dict[str, Any]) -> Any:
@@ -16,27 +16,48 @@ def _tilted_bowl(settings: dict[str, Any]) -> Any:
 _ONE_SETTING = "`score` takes one number for each setting, but was given an array."
 
 
-def _search_case(options: dict[str, Any], limit: float = np.inf, think: str = "") -> Case:
-    def scorer(xp: Any) -> Callable[[dict[str, Any]], Any]:
-        def score(settings: dict[str, Any]) -> Any:
-            if any(np.ndim(value) for value in settings.values()):
-                raise ValueError(_ONE_SETTING)
-            return xp.where(settings["rate"] > limit, np.nan, _tilted_bowl(settings))
+def _scorer(xp: Any) -> Callable[[dict[str, Any]], Any]:
+    def score(settings: dict[str, Any]) -> Any:
+        if any(np.ndim(value) for value in settings.values()):
+            raise ValueError(_ONE_SETTING)
+        return xp.where(settings["rate"] > 8, np.nan, _tilted_bowl(settings) - 1)
 
-        return score
+    return score
 
-    text = "a bowl-shaped function of the settings" + f", and NaN where rate > {limit:g}" * (limit < np.inf)
-    arrays = {name: np.array(values, float) for name, values in options.items()}
-    return Case(score=Arg(scorer(jnp), scorer(np), text), options=arrays, think=think)
+
+_SCORE = Arg(_scorer(jnp), _scorer(np), "a bowl-shaped function of the settings, and NaN where rate > 8")
+
+
+def _floats(**options: Any) -> dict[str, np.ndarray]:
+    return {name: np.array(values, float) for name, values in options.items()}
 
 
 def _search_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield _search_case({"noise": [0, 1.5], "rate": [2, 0.5, 6]})
-    yield _search_case({"rate": [9, 1, 3, 4]}, 3.5, "Some runs diverge here, and `argmin` picks a NaN.")
+    yield (first := Case(score=_SCORE, options=_floats(noise=[0, 1.5], rate=[2, 0.5, 6])))
+    diverging = "Some runs diverge here, and must not win. What does your way of choosing do with a NaN?"
+    yield Case(score=_SCORE, options=_floats(rate=[9, 1, 3, 12]), think=diverging)
     # The shifts are too small to change the winner, so no seed brings a tie.
-    grid = {"decay": [-2, 1.3, 5], "noise": [1.3, -3, 6], "rate": [7, -4, 1.3], "spin": [0.3, 4]}
-    yield _search_case(
-        {name: rng.permutation(v) + rng.uniform(-0.1, 0.1, len(v)) for name, v in grid.items()}
+    grid = _floats(decay=[-2, 1.3, 5], noise=[1.3, -3, 6], rate=[7, -4, 1.3], spin=[0.3, 4], width=[0.1])
+    drawn = {name: rng.permutation(v) + rng.uniform(-0.1, 0.1, len(v)) for name, v in grid.items()}
+    yield Case(score=_SCORE, options=drawn)
+    for think, options in {
+        "Here the best value of each setting depends on the other's.": _floats(
+            noise=[4, 0], rate=[0, 4, 7.5]
+        ),
+        "Here more than one loss is negative.": _floats(noise=[1.5, 1.75], rate=[2.25, 2, 1.875]),
+        f"The losses are very large. {diverging}": _floats(noise=[-3e5, -2e5], rate=[9, -4e5, -1e5]),
+    }.items():
+        yield hard.vary(first, {"options": options}, think)
+    # A `Case` sorts the keys of a plain dict.
+    unsorted = _floats(rate=[6, 2, 0.5], noise=[1.5, 0])
+    yield hard.vary(
+        first,
+        {
+            "options": Arg(
+                {name: jnp.asarray(v) for name, v in unsorted.items()}, unsorted, describe(unsorted)
+            )
+        },
+        "Here the keys of `options` are not in alphabetical order. The functions of `jax.tree` sort them.",
     )
 
 
@@ -57,8 +78,8 @@ EXERCISE = Exercise.from_folder(
         as `{"noise": noises, "rate": rates}`, of float vectors whose lengths may differ.
         `score(settings)` takes a dict with the same keys and one number for each, and returns one loss.
         Try every combination, and return the `settings` with the lowest loss. There are no ties. A run
-        that diverges scores NaN and must not win, and at least one does not diverge. You may loop over
-        the keys.
+        that diverges scores NaN and must not win, and at least one does not diverge. The other losses are
+        finite. You may loop over the keys.
     """,
     hints=[
         "`vmap` can map a dict whose leaves all have one length. Could such a dict list every combination?",
@@ -84,8 +105,8 @@ EXERCISE = Exercise.from_folder(
     advice={
         Raised.matching(
             "inconsistent sizes"
-        ): "One `vmap` walks along all the vectors together, as `zip` does. List every "
-        "combination first, or nest one `vmap` for each key.",
+        ): "One `vmap` walks along all the arrays that it maps together, as `zip` does, so they need one "
+        "length. List every combination first, or nest one `vmap` for each key.",
         Raised.matching(_ONE_SETTING): "`score` trains one model, and cannot broadcast. Map it with `vmap`.",
     },
     techniques=[

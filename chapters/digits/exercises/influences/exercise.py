@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import jax
 import numpy as np
 
 from jaxbook.checking import (
@@ -11,6 +12,7 @@ from jaxbook.checking import (
     Raised,
     Values,
     floats,
+    hard,
     no_large_intermediate,
     no_loop,
 )
@@ -24,29 +26,66 @@ def _squared_error(params: Any, example: Any) -> Any:
     return ((params["w"] @ example).sum() + params["b"] - 1) ** 2 / 2
 
 
-def _influence_case(w: Any, b: float, examples: Any, query: Any) -> Case:
-    text = 'lambda params, x: (jnp.sum(params["w"] @ x) + params["b"] - 1) ** 2 / 2'
-    return Case(
-        loss=Arg(_squared_error, _squared_error, text),
-        params={"w": np.array(w, float), "b": np.array(b, float)},
-        examples=np.array(examples, float),
-        query=np.array(query, float),
-    )
+def _curved_error(params: Any, example: Any) -> Any:
+    (w, b), gain = params
+    if np.ndim(example) != 1:
+        raise ValueError(_ONE_EXAMPLE)
+    return ((gain / (1 + (w @ example + b) ** 2) - 1) ** 2).sum()
 
 
 def _influence_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield _influence_case([[1, 0]], 0, [[2, 0], [0, 1], [1, 5]], [3, 1])
-    for n, rows, d in [(1, 2, 3), (6, 3, 4)]:
-        w, examples = rng.uniform(-0.5, 0.5, (rows, d)), rng.uniform(-1, 1, (n, d))
-        yield _influence_case(w, rng.uniform(-2, -1), examples, rng.uniform(-1, 1, d))
+    text = 'lambda params, x: (jnp.sum(params["w"] @ x) + params["b"] - 1) ** 2 / 2'
+    first = Case(
+        loss=Arg(_squared_error, _squared_error, text),
+        params={"w": np.array([[1.0, 0]]), "b": np.array(0.0)},
+        examples=np.array([[2.0, 0], [0, 1], [1, 5]]),
+        query=np.array([3.0, 1]),
+    )
+    yield first
+    yield Case(
+        loss=first.args["loss"],
+        params={"w": rng.uniform(-0.5, 0.5, (2, 3)), "b": np.array(rng.uniform(-2, -1))},
+        examples=rng.uniform(-1, 1, (1, 3)),
+        query=rng.uniform(-1, 1, 3),
+    )
+    text = "the sum of (gain / (1 + (w @ x + b) ** 2) - 1) ** 2, where params is [(w, b), gain]"
+    yield Case(
+        loss=Arg(_curved_error, _curved_error, text),
+        params=[(rng.uniform(-1, 1, (3, 4)), rng.uniform(-1, 1, 3)), np.array(rng.uniform(-2, -1))],
+        examples=rng.uniform(-1, 1, (6, 4)),
+        query=rng.uniform(-1, 1, 4),
+    )
+    yield hard.vary(
+        first, {"query": np.array([1.0, -2])}, "Here the query is fitted exactly, so its gradient is 0."
+    )
+    yield hard.vary(
+        first,
+        {"query": np.array([1 + 2.0**-20, -2])},
+        "Here the query's gradient is very small, and so is every result. A fixed epsilon or step size suits "
+        "only numbers of one size.",
+        scale=2.0**-20,
+    )
+    yield from hard.scales(first, "examples", "query", power=4, factors=[2.0**12])
 
 
-def _overlaps(_: Any, params: Any, examples: np.ndarray, query: np.ndarray, *, bias: float = 1) -> np.ndarray:
-    def gradient(x: np.ndarray) -> np.ndarray:
-        residual = (params["w"] @ x).sum() + params["b"] - 1
-        return residual * np.append(np.tile(x, len(params["w"])), bias)
+def _gradient(loss: Any, params: Any, example: np.ndarray) -> list[np.ndarray]:
+    """For each leaf, flattened. A tiny imaginary step is exact to rounding, because nothing is subtracted."""
+    leaves, structure = jax.tree.flatten(params)
 
-    return np.array([gradient(example) @ gradient(query) for example in examples])
+    def derivative(which: int, unit: np.ndarray) -> float:
+        moved = [
+            leaf + 1e-20j * unit.reshape(leaf.shape) if i == which else leaf for i, leaf in enumerate(leaves)
+        ]
+        return loss(jax.tree.unflatten(structure, moved), example).imag / 1e-20
+
+    return [np.array([derivative(i, unit) for unit in np.eye(leaf.size)]) for i, leaf in enumerate(leaves)]
+
+
+def _overlaps(
+    loss: Any, params: Any, examples: np.ndarray, query: np.ndarray, *, leaves: slice = slice(None)
+) -> np.ndarray:
+    gradients = np.array([np.concatenate(_gradient(loss, params, x)[leaves]) for x in [query, *examples]])
+    return gradients[1:] @ gradients[0]
 
 
 def _influence_of(answer: Any, *args: Any) -> Any:
@@ -64,10 +103,10 @@ EXERCISE = Exercise.from_folder(
         more row, and `params` is any pytree of float arrays. There is no room for n gradients at once.
     """,
     hints=[
-        "A gradient dotted with a vector is a slope along that vector. Which transformation gives "
-        "one directly?",
+        "A gradient dotted with a vector is a derivative along that vector. Which transformation "
+        "gives one directly?",
         "The vector is the query's gradient, a tree like `params`. `jax.jvp` takes it as the tangent, and "
-        "gives the slope of every output in one pass.",
+        "gives the derivative of every output in one pass.",
         "Let `losses(params)` be `loss` mapped over `examples`, and `direction` the query's gradient. Return "
         "`jax.jvp(losses, (params,), (direction,))[1]`.",
     ],
@@ -83,9 +122,13 @@ EXERCISE = Exercise.from_folder(
                     lambda *args: -_overlaps(*args),
                     "The sign is reversed. An example that helps the query has a positive dot product.",
                 ),
-                Mistake(
-                    lambda *args: _overlaps(*args, bias=0),
-                    'You left out the leaf `"b"`. The dot product runs over all the leaves.',
+                *(
+                    Mistake(
+                        lambda *args, leaves=leaves: _overlaps(*args, leaves=leaves),
+                        "That is the share of only one leaf of `params`. The dot product runs over all the "
+                        "leaves.",
+                    )
+                    for leaves in (slice(1), slice(-1, None))
                 ),
                 Mistake(
                     lambda *args: _overlaps(*args).sum(),
@@ -94,7 +137,12 @@ EXERCISE = Exercise.from_folder(
             ],
         )
     ],
-    advice={Raised.matching(_ONE_EXAMPLE): "Map `loss` over the examples with `vmap`, and share `params`."},
+    advice={
+        Raised.matching(
+            _ONE_EXAMPLE
+        ): "Each call of `loss` needs one row. `vmap` can map it over the rows of `examples`, with `params` "
+        "shared, and `query` is one row already."
+    },
     techniques=[
         no_loop(
             "examples",
@@ -106,8 +154,8 @@ EXERCISE = Exercise.from_folder(
             lambda: [{"w": floats(100, 100), "b": floats()}, floats(1000, 100), floats(100)],
             elements=1000 * 100 * 100,
             call=_influence_of,
-            think="You need only each loss's slope in one direction, and forward mode gives that without the "
-            "gradients.",
+            think="You need only each loss's derivative in one direction, and forward mode gives that "
+            "without the gradients.",
         ),
     ],
 )

@@ -14,15 +14,16 @@ from jaxbook.checking import (
     Values,
     constant_size,
     floats,
+    hard,
     no_large_intermediate,
 )
 
 
 def _move(params: Any, batch: Any) -> Any:
-    return jax.tree.map(lambda leaf: 0.5 * leaf + batch, params)
+    return jax.tree.map(lambda leaf: 0.5 * leaf + batch.mean(), params)
 
 
-_STEP = Arg(_move, _move, "lambda params, batch: 0.5 * params + batch, for each leaf")
+_STEP = Arg(_move, _move, "lambda params, batch: 0.5 * params + batch.mean(), for each leaf")
 
 
 def _distance_from_one(params: Any) -> Any:
@@ -40,27 +41,39 @@ def _stopping_case(params: Any, batches: Any, think: str = "") -> Case:
 
 
 def _stopping_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield _stopping_case(np.array([8.0]), [0, -0.5, 3, 0, 2])
+    yield (first := _stopping_case(np.array([8.0]), [0, -0.5, 3, 0, 2]))
     yield _stopping_case(
-        np.array([0.0]),
-        [3, 0.5, 4, 0],
-        "Here no step improves on the starting parameters, and one ties with them. Keep the earlier.",
-    )
-    yield Case(
-        step=_STEP,
-        score=Arg(
-            lambda params: jnp.where(params[0] < 0, jnp.nan, _distance_from_one(params)),
-            lambda params: np.nan if params[0] < 0 else _distance_from_one(params),
-            "the sum of (params - 1) ** 2, but NaN where params < 0",
-        ),
-        params=np.array([8.0]),
-        batches=np.array([0, -3, 4, -0.25, np.nan, 0]),
-        think="Training blew up here, recovered, and blew up again. Every comparison with NaN is false, "
-        "but `minimum` and `argmin` pick it.",
+        np.array([-0.5]),
+        [3, 1.125, 4, 0, 3],
+        "Here no step improves on the starting parameters, and one ties with them. In a tie the earlier win.",
     )
     # Every entry falls towards 1 at every step, so that no two scores come close.
-    tree = {"w": rng.uniform(20, 30, (2, 3)), "b": rng.uniform(20, 30, 2)}
-    yield _stopping_case(tree, rng.uniform(0.5, 0.6, 4), "Here the last step's result is the best.")
+    tree = {"layers": [(rng.uniform(20, 30, (2, 3)), rng.uniform(20, 30, 2))], "gain": np.float64(25)}
+    yield _stopping_case(
+        tree,
+        rng.uniform(0.5, 0.6, (4, 3)),
+        "Here `params` is a nested pytree, each batch is a vector, and the last step's result is the best.",
+    )
+    yield hard.vary(
+        first,
+        {"batches": np.array([-2.0, 3, -2, 3, 1])},
+        "Here the first and the third step tie for the lowest score. In a tie the earlier win.",
+    )
+    blown_up = hard.vary(
+        first,
+        {
+            "score": Arg(
+                lambda params: jnp.where(params[0] < -10, jnp.nan, params[0]),
+                lambda params: np.nan if params[0] < -10 else params[0],
+                "params[0], but NaN where that is below -10",
+            ),
+            "batches": np.array([0, -14, 12, -2, np.nan]),
+        },
+        "Training blew up here, recovered, and blew up again. A score of NaN never wins, and a later score "
+        "still can. What does your way of choosing do with a NaN?",
+    )
+    yield blown_up
+    yield from hard.scales(blown_up, "params", "batches", power=1, factors=(2.0**-40, 2.0**40))
 
 
 def _visited(step: Any, params: Any, batches: np.ndarray) -> list[Any]:
@@ -109,7 +122,18 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     _last_improvement,
-                    "You compared each score with the one before. Compare it with the lowest so far.",
+                    "These are the last parameters to improve on the step before. Do you compare each score "
+                    "with the one before, and not with the lowest so far?",
+                ),
+                Mistake(
+                    lambda step, score, params, batches: _lowest(score, _visited(step, params, batches)[1:]),
+                    "These are the best of the steps' results. The starting parameters count too.",
+                ),
+                Mistake(
+                    lambda step, score, params, batches: _lowest(
+                        score, _visited(step, params, batches)[::-1]
+                    ),
+                    "These are the last parameters with the lowest score. In a tie the earlier win.",
                 ),
             ],
         )
@@ -121,7 +145,8 @@ EXERCISE = Exercise.from_folder(
             lambda: [floats(1000), floats(2000)],
             elements=1000 * 2000,
             call=_stop_early,
-            think="`scan` stacks whatever you return as its output. Keep the best so far in the carry.",
+            think="Do you return the parameters as an output of `scan`, which stacks them? Keep only the "
+            "best so far in the carry.",
         ),
     ],
 )

@@ -2,11 +2,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, ints, no_loop
+from jaxbook.checking import Case, Exercise, Mistake, Values, hard, ints, no_loop
 
 
 def _reading_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(labels=np.array([0, 0, 0, 1, 1]), guesses=np.array([0, 1, 1, 1, 1]), count=2)
+    yield (first := Case(labels=np.array([0, 0, 0, 1, 1]), guesses=np.array([0, 1, 1, 1, 1]), count=2))
     yield Case(
         labels=np.array([0, 0, 1, 1]),
         guesses=np.array([0, 2, 0, 0]),
@@ -14,8 +14,17 @@ def _reading_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="Here class 1 is never guessed, class 2 never occurs, and class 3 does neither. Where there "
         "is nothing to divide by, give 0.",
     )
-    labels = rng.integers(0, 5, 60)
-    yield Case(labels=labels, guesses=np.where(rng.random(60) < 0.6, labels, rng.integers(0, 5, 60)), count=5)
+    # One class is common enough that its count does not fit in a byte, and some are rare.
+    labels = np.minimum(rng.geometric(0.4, 1500) - 1, 11)
+    yield Case(
+        labels=labels, guesses=np.where(rng.random(1500) < 0.6, labels, rng.integers(0, 12, 1500)), count=12
+    )
+    yield hard.vary(first, {"guesses": np.array([1, 1, 1, 0, 0])}, "Here every guess is wrong.")
+    yield hard.vary(
+        first,
+        {"labels": np.ones(5, int), "guesses": np.ones(5, int)},
+        "Here every guess is right, but class 0 is never guessed and never occurs.",
+    )
 
 
 def _shares_right(by: np.ndarray, other: np.ndarray, count: int) -> np.ndarray:

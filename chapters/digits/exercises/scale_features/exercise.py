@@ -3,14 +3,27 @@ from collections.abc import Iterator
 import jax
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, no_loop
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, hard, no_loop
 
 
 def _scaling_cases(rng: np.random.Generator) -> Iterator[Case]:
     features = np.array([[0.0, 1.0], [2.0, 5.0], [10.0, -3.0]])
     yield Case(features=features, mask=np.array([True, True, False]))
-    yield Case(features=rng.normal(size=(4, 4)), mask=np.array([False, False, True, False]))
     yield Case(features=rng.normal(1, 2, size=(12, 5)), mask=rng.permutation(12) < 8)
+    drawn = Case(
+        features=rng.normal(size=(3, 2)) / 4 + [[1, -1], [5, 3], [-1, 1]], mask=np.array([True, False, True])
+    )
+    yield drawn
+    yield hard.vary(
+        drawn,
+        {"mask": np.array([False, True, False])},
+        "Here there is one training row, so each variance is 0.",
+    )
+    yield hard.vary(drawn, {"mask": np.ones(3, bool)}, "Here no row is held out.")
+    yield from hard.masked(drawn, "features", ~drawn.args["mask"][:, None], values=(np.nan, np.inf, 1e30))
+    yield from hard.scales(drawn, "features", power=1, factors=[2.0**-20])
+    yield from hard.scales(drawn, "features", power=0, factors=[2.0**20])
+    yield from hard.offset(drawn, "features", by=2000)
 
 
 def _scaled(features: np.ndarray, for_mean: np.ndarray, for_variance: np.ndarray) -> np.ndarray:
@@ -24,8 +37,9 @@ EXERCISE = Exercise.from_folder(
         Networks learn best from inputs of similar sizes. `features` has shape (n, d), with a row for each
         example. From each column subtract its mean, and divide by √(variance + 0.1), where the variance
         is the mean squared difference from that mean. Return all n rows. The boolean `mask`, of shape
-        (n,), is true for the training rows, of which there is at least one. The others are held out, and
-        must have no effect on the mean or the variance. The starter leaks. Repair it.
+        (n,), is true for the training rows, which are finite, and of which there is at least one. The others
+        are held out, and must have no effect on the mean or the variance, even if they hold NaN. The starter
+        leaks. Repair it.
     """,
     hints=[
         "If you changed a held-out row, which of the starter's three lines would notice?",
@@ -37,7 +51,6 @@ EXERCISE = Exercise.from_folder(
         Values(
             _scaling_cases,
             lambda features, mask: _scaled(features, features[mask], features[mask]),
-            atol=1e-4,  # Admits mean(x²) − mean(x)², which cancels.
             think="Take the mean and the variance of the rows where `mask` is true, and apply them "
             "to every row.",
             mistakes=[
@@ -51,11 +64,21 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     lambda features, mask: _scaled(features, *[features * mask[:, None]] * 2),
-                    "You set the held-out rows to 0, but they still count as rows. Divide by `mask.sum()`.",
+                    "That is the result if the held-out rows are set to 0, but still count as rows. They "
+                    "must be left out of each sum, and out of the count that it is divided by.",
+                ),
+                Mistake(
+                    lambda features, mask: (
+                        (features - features[mask].mean(axis=0))
+                        / np.sqrt(features[mask].var(axis=0) * mask.sum() / max(mask.sum() - 1, 1) + 0.1)
+                    ),
+                    "That variance is divided by one less than the number of training rows. The task asks "
+                    "for the plain mean of the squared differences.",
                 ),
                 Mistake(
                     lambda features, mask: _scaled(features, features[~mask], features[~mask]),
-                    "You learnt from the held-out rows. `mask` is true for the training rows.",
+                    "That uses the mean and the variance of the held-out rows. `mask` is true for the "
+                    "training rows.",
                 ),
             ],
         )
@@ -63,7 +86,7 @@ EXERCISE = Exercise.from_folder(
     advice={
         Raised.matching(
             "NonConcreteBooleanIndexError"
-        ): "`features[mask]` has a shape that depends on the data. Keep every "
+        ): "Indexing with a boolean mask gives a shape that depends on the data. Keep every "
         "row, and give the mask to the reductions as `where=`."
     },
     techniques=[no_loop("rows", lambda n: [floats(n, 3), jax.ShapeDtypeStruct((n,), bool)])],

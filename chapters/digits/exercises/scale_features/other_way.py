@@ -1,9 +1,11 @@
-"""A masked mean is a dot product with weights that add up to 1."""
+"""A masked mean is a sum with zeros for the held-out rows, over the number of training rows."""
 
 import jax.numpy as jnp
 
 
 def scale_features(features, mask):
-    weights = mask / mask.sum()
-    centred = features - weights @ features
-    return centred / jnp.sqrt(weights @ centred**2 + 0.1)
+    def mean(values):
+        return jnp.where(mask[:, None], values, 0).sum(axis=0) / mask.sum()
+
+    centred = features - mean(features)
+    return centred / jnp.sqrt(mean(centred**2) + 0.1)

@@ -1,34 +1,44 @@
 from collections.abc import Iterator
+from typing import Any
 
 import jax
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, floats
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, hard
 
-from ..shared import TOY_CONDUCTANCES, TOY_EDGES, laplacian, stays_sparse
-
-
-def _fill_in(matrix: np.ndarray, known: np.ndarray, readings: np.ndarray) -> np.ndarray:
-    equations = np.where(known[:, None], np.eye(len(known)), matrix)
-    return np.linalg.solve(equations, np.where(known, readings, 0))
+from ..shared import LONG, TOY_CONDUCTANCES, TOY_EDGES, laplacian, long_road, solve_holding, stays_sparse
 
 
-def _neighbours_only(matrix: np.ndarray, known: np.ndarray, readings: np.ndarray) -> np.ndarray:
+def _fill_in(matrix: Any, known: np.ndarray, readings: np.ndarray) -> np.ndarray:
+    return solve_holding(matrix, known, np.where(known, readings, 0))
+
+
+def _neighbours_only(matrix: Any, known: np.ndarray, readings: np.ndarray) -> np.ndarray:
     given = np.where(known, readings, 0)
-    return np.where(known, given, -(matrix @ given) / np.diag(matrix))
+    return np.where(known, given, -(matrix @ given) / matrix.diagonal())
 
 
 def _fill_cases(rng: np.random.Generator) -> Iterator[Case]:
     toy, ends = laplacian(TOY_EDGES, TOY_CONDUCTANCES), np.array([True, False, False, True])
-    yield Case(matrix=toy, known=ends, readings=np.array([4.0, np.nan, 7, 1]))
-    # A long chain, on which repeated averaging is very slow to settle.
-    chain = laplacian(np.stack([np.arange(39), np.arange(1, 40)], axis=1), rng.uniform(0.5, 2, 39))
+    yield (first := Case(matrix=toy, known=ends, readings=np.array([4.0, np.nan, 7, 1])))
     yield Case(
-        matrix=chain,
-        known=np.isin(np.arange(40), [0, 3, 35]),
-        readings=rng.uniform(1, 5, 40),
-        think="This is one long road, and news travels along it slowly. Has your solver converged? `cg` "
-        "needs a symmetric operator: mask its input as well as its output.",
+        matrix=long_road(rng),
+        known=np.isin(np.arange(LONG), [0, 3, 35, LONG - 1]),
+        readings=np.append(rng.uniform(1, 5, LONG - 1), -3),
+        think="This is one long road, on which a solver needs over a thousand steps to get from one "
+        "thermometer to the next. Has your solver converged?",
+    )
+    yield hard.vary(
+        first,
+        {"readings": 2.0**-20 * np.array([-0.25, np.inf, 1e30, 0])},
+        "Here one known reading is 0 and the other is very small, so a fixed epsilon or threshold does not "
+        "suit them. The readings that must play no part are huge or infinite.",
+        scale=2.0**-22,
+    )
+    yield hard.vary(
+        first,
+        {"known": np.ones(4, bool), "readings": np.array([3000.0, -1.5, 0, 2])},
+        "Here every junction has a thermometer, so nothing is left to estimate.",
     )
 
 
@@ -37,10 +47,11 @@ EXERCISE = Exercise.from_folder(
     level=3,
     task="""
         A few junctions have thermometers. Estimate the temperature at the rest. `matrix` is the BCOO
-        Laplacian of a connected network, and `known`, of shape (n,), is true at one junction or more.
-        Return the x that equals `readings` where `known` is true, and has `matrix @ x` equal to 0 everywhere
-        else, so that each estimate is a weighted average of its neighbours. Where `known` is false,
-        `readings` may hold anything, even NaN. `jax.scipy.sparse.linalg.cg` solves *symmetric* systems only.
+        Laplacian of a connected network, with conductances near 1. `known`, of shape (n,), is true at one
+        junction or more. Return the x that equals `readings` where `known` is true, and has `matrix @ x`
+        equal to 0 everywhere else, so that each estimate is a weighted average of its neighbours. The known
+        readings are finite. Where `known` is false, `readings` may hold anything, even NaN.
+        `jax.scipy.sparse.linalg.cg` solves *symmetric* systems only.
     """,
     hints=[
         "Write x as `given + rest`, where `given` is 0 at the unknown junctions and `rest` is 0 at the known "
@@ -64,7 +75,8 @@ EXERCISE = Exercise.from_folder(
                     lambda matrix, known, readings: (
                         np.where(known, 1, -1) * _fill_in(matrix, known, readings)
                     ),
-                    "The estimates have the wrong sign. The known part is negated on the right-hand side.",
+                    "The estimates have the wrong sign. Did you negate the known part when you moved it to "
+                    "the right-hand side?",
                 ),
                 Mistake(
                     lambda matrix, known, readings: np.where(known, 0, _fill_in(matrix, known, readings)),
@@ -72,14 +84,15 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     _neighbours_only,
-                    "You averaged once, with 0 for unknown neighbours. The estimates depend on each other.",
+                    "That is one round of averaging, with 0 for the unknown neighbours. The estimates depend "
+                    "on each other.",
                 ),
             ],
         )
     ],
     techniques=[
         stays_sparse(
-            "Give `cg` a function, and mask vectors, not the matrix.",
+            "`cg` accepts a function in place of a matrix, and that function needs to mask only vectors.",
             lambda: [jax.ShapeDtypeStruct((2000,), bool), floats(2000)],
         )
     ],

@@ -3,7 +3,17 @@ from functools import partial
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, floats, ints, no_large_intermediate, no_loop
+from jaxbook.checking import (
+    Case,
+    Exercise,
+    Mistake,
+    Values,
+    floats,
+    hard,
+    ints,
+    no_large_intermediate,
+    no_loop,
+)
 
 from ..shared import DENSE, TOY_CONDUCTANCES, TOY_EDGES, network
 
@@ -25,7 +35,7 @@ def _gross_outflow(
 
 
 def _outflow_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(edges=TOY_EDGES, conductances=TOY_CONDUCTANCES, levels=np.array([4.0, 3, 2, 5]))
+    yield (first := Case(edges=TOY_EDGES, conductances=TOY_CONDUCTANCES, levels=np.array([4.0, 3, 2, 5])))
     yield Case(
         edges=np.array([[1, 0], [1, 0], [2, 1]]),
         conductances=np.array([1.0, 2, 4]),
@@ -35,16 +45,27 @@ def _outflow_cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     edges, conductances = network(rng, 9, 5)
     yield Case(edges=edges, conductances=conductances, levels=rng.normal(size=9))
+    yield hard.vary(
+        first,
+        {"edges": np.array([[3, 1], [3, 1], [2, 2], [3, 0]])},
+        "Three roads leave junction 3 here, and all of them count. One road joins junction 2 to itself.",
+    )
+    yield from hard.ties(first, "levels")
+    yield from hard.zeros(first, "conductances")
+    yield from hard.negatives(first, "levels")
+    yield from hard.scales(first, "levels", power=1)
+    yield from hard.scales(first, "conductances", power=1)
+    yield from hard.offset(first, "levels")
 
 
 EXERCISE = Exercise.from_folder(
     __file__,
     level=1,
     task="""
-        `edges`, of shape (m, 2), lists the two junctions of each two-way road, in either order.
-        `levels`, of shape (n,), has a number for each junction. Along road k, a flow of `conductances[k]`
-        times the difference in level runs from the higher end to the lower. A Laplacian gives what leaves
-        each junction *minus* what arrives. Return only what leaves, with shape (n,).
+        `edges`, of shape (m, 2), lists the two junctions of each two-way road, in either order. `levels`, of
+        shape (n,), has a number for each junction. Along road k, a flow of `conductances[k]` times the
+        difference in level runs from the higher end to the lower. A Laplacian gives what leaves each junction
+        *minus* what arrives. Return only what leaves, with shape (n,). No conductance is negative.
     """,
     hints=[
         "Work out one number for each road first. What does its sign tell you?",
@@ -64,7 +85,7 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     partial(_gross_outflow, both_ways=False),
-                    "You counted only flows from a road's first junction. The second may be the higher.",
+                    "These are only the flows from each road's first junction. The second may be the higher.",
                 ),
                 Mistake(
                     lambda edges, conductances, levels: _gross_outflow(edges, conductances, -levels),

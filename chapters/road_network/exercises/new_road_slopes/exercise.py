@@ -1,45 +1,69 @@
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from jax.experimental.sparse import BCOO
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, floats, ints, no_large_intermediate
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, hard, ints, no_large_intermediate
 
-from ..shared import TOY_CONDUCTANCES, TOY_EDGES, laplacian, network
+from ..shared import (
+    LONG,
+    TOY_CONDUCTANCES,
+    TOY_EDGES,
+    laplacian,
+    laplacian_by_roads,
+    long_road,
+    network,
+    solve_holding,
+)
 
 
-def _drops(matrix: np.ndarray, source: int, target: int, candidates: np.ndarray) -> np.ndarray:
-    unit = np.eye(len(matrix))
-    # Adding a constant to every element makes the matrix invertible, and changes no difference of voltages.
-    voltages = np.linalg.solve(matrix + 1, unit[source] - unit[target])
+def _drops(matrix: Any, source: int, target: int, candidates: np.ndarray) -> np.ndarray:
+    junctions = np.arange(matrix.shape[0])
+    # Holding the target at 0 makes the solution unique, and changes no difference of voltages.
+    voltages = solve_holding(matrix, junctions == target, 1.0 * (junctions == source))
     return np.array([voltages[a] - voltages[b] for a, b in candidates])
 
 
 def _candidate_cases(rng: np.random.Generator) -> Iterator[Case]:
-    toy = laplacian(TOY_EDGES, TOY_CONDUCTANCES)
-    yield Case(
-        matrix=toy, source=np.int64(0), target=np.int64(3), candidates=np.array([[0, 3], [3, 1], [0, 1]])
-    )
+    toy, pairs = laplacian(TOY_EDGES, TOY_CONDUCTANCES), np.array([[0, 3], [3, 1], [0, 1]])
+    yield (first := Case(matrix=toy, source=np.int64(0), target=np.int64(3), candidates=pairs))
     source, target = rng.choice(10, 2, replace=False)
     candidates = np.array([rng.choice(10, 2, replace=False) for _ in range(6)])
-    yield Case(matrix=laplacian(*network(rng, 10, 3)), source=source, target=target, candidates=candidates)
+    yield Case(
+        matrix=laplacian_by_roads(*network(rng, 10, 3)), source=source, target=target, candidates=candidates
+    )
+    yield Case(
+        matrix=long_road(rng),
+        source=np.int64(LONG - 1),
+        target=np.int64(1),
+        candidates=np.array([[1, LONG - 1], [900, 300], [100, 500]]),
+        think="This is one long road, on which a solver needs over a thousand steps. Has your solver "
+        "converged, and on the matrix as it is given? Even a tiny number added to its diagonal changes these "
+        "voltages.",
+    )
+    yield hard.vary(
+        first,
+        {"source": np.int64(2), "target": np.int64(0), "candidates": np.array([[1, 0], [1, 0], [2, 3]])},
+        "Here one candidate is listed twice, and another joins two junctions that have the same voltage.",
+    )
 
 
 EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        Where should a new road go? `matrix` is the BCOO Laplacian of a connected network. The effective
-        resistance between two different junctions is `v[source] - v[target]`, where `matrix @ v` is 1 at
-        `source`, −1 at `target` and 0 elsewhere. Each row of `candidates`, of shape (k, 2), names two
-        junctions that a new road might join. For each, return the derivative of the resistance with respect
-        to that road's conductance, at a conductance of 0. The result has shape (k,).
+        Where should a new road go? `matrix` is the BCOO Laplacian of a connected network, with conductances
+        near 1. The effective resistance between two different junctions is `v[source] - v[target]`, where
+        `matrix @ v` is 1 at `source`, −1 at `target` and 0 elsewhere. Each row of `candidates`, of shape
+        (k, 2), names two junctions that a new road might join. For each, return the derivative of the
+        resistance with respect to that road's conductance, at a conductance of 0. The result has shape (k,).
     """,
     hints=[
         "A road that does not exist is a road with a conductance of 0. Do the voltages change if you add it?",
-        "The slope for any road depends only on the voltages at its two ends, so one solve serves every "
+        "The derivative for any road depends only on the voltages at its two ends, so one solve serves every "
         "candidate. Or add all the candidates to the product, with conductances of 0, and call `jax.grad`.",
-        "Solve with `jax.scipy.sparse.linalg.cg(lambda v: matrix @ v, current)`. The slope is minus the "
+        "Solve with `jax.scipy.sparse.linalg.cg(lambda v: matrix @ v, current)`. The derivative is minus the "
         "square of the difference between the voltages at a candidate's ends.",
     ],
     values=[

@@ -10,6 +10,7 @@ from jaxbook.checking import (
     Values,
     constant_size,
     floats,
+    hard,
     ints,
     no_large_intermediate,
 )
@@ -36,7 +37,8 @@ def _one_way_rank(
 
 def _rank_cases(rng: np.random.Generator) -> Iterator[Case]:
     start = np.array([0.5, 0.25, 0.125, 0.125])
-    yield Case(edges=np.array([[0, 1], [0, 2], [1, 2], [2, 3], [3, 0]]), start=start, damping=0.75, steps=1)
+    edges = np.array([[0, 1], [0, 2], [1, 2], [2, 3], [3, 0]])
+    yield (first := Case(edges=edges, start=start, damping=0.75, steps=1))
     yield Case(
         edges=np.array([[0, 1], [0, 2], [1, 2], [2, 3], [0, 1]]),
         start=start,
@@ -47,6 +49,21 @@ def _rank_cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     edges = np.stack([rng.integers(0, 6, 14), rng.integers(0, 9, 14)], axis=1)
     yield Case(edges=edges, start=rng.dirichlet(np.ones(9)), damping=rng.uniform(0.7, 0.9), steps=3)
+    yield hard.vary(
+        first,
+        {
+            "edges": np.array([[3, 3], [1, 0], [3, 1], [1, 3], [1, 0]]),
+            "start": np.array([0, 0.25, 0.125, 0.625]),
+        },
+        "Junctions 0 and 2 are dead ends, no road leads to junction 2, and one road leads from junction 3 "
+        "back to itself. That is a road out like any other.",
+    )
+    yield hard.vary(first, {"damping": 0.0}, "With a `damping` of 0, every driver jumps.")
+    yield hard.vary(
+        first,
+        {"edges": np.array([[2, 3], [0, 1], [3, 0], [1, 2], [0, 1]]), "damping": 1.0, "steps": 303},
+        "Here no driver jumps, and the roads form a ring. The shares never settle, so every step counts.",
+    )
 
 
 EXERCISE = Exercise.from_folder(
@@ -57,7 +74,8 @@ EXERCISE = Exercise.from_folder(
         second. `start`, of shape (n,), is the share of the drivers at each junction, and sums to 1. At each
         step a driver, with probability `damping`, takes one of the roads out, each as likely as the next.
         Otherwise they jump to any of the n junctions, each as likely as the next. At a *dead end*, with no
-        road out, they always jump. Return the shares after exactly `steps` steps. Roads may be repeated.
+        road out, they always jump. Return the shares after exactly `steps` steps, which is at least 1.
+        Roads may be repeated.
     """,
     hints=[
         "What share of the drivers takes road k in one step? What share takes no road at all?",
@@ -79,11 +97,17 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     partial(_one_way_rank, dead_end="stay"),
-                    "Your drivers wait at a dead end. They should jump.",
+                    "These are the shares if drivers wait at a dead end. They should jump.",
                 ),
                 Mistake(
                     lambda edges, start, damping, steps: _one_way_rank(edges[:, ::-1], start, damping, steps),
-                    "Your drivers go the wrong way. Gather at `edges[:, 0]`, and scatter to `edges[:, 1]`.",
+                    "These are the shares if every road runs the wrong way. Road k leads from `edges[k, 0]` "
+                    "to `edges[k, 1]`.",
+                ),
+                Mistake(
+                    lambda edges, *rest: _one_way_rank(np.unique(edges, axis=0), *rest),
+                    "These are the shares if a repeated road counts only once. Every row of `edges` is a "
+                    "road.",
                 ),
             ],
         )

@@ -1,29 +1,51 @@
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from jax.experimental.sparse import BCOO
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats, ints
+from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats, hard, ints
 
-from ..shared import TOY_CONDUCTANCES, TOY_EDGES, laplacian, network, stays_sparse
+from ..shared import TOY_CONDUCTANCES, TOY_EDGES, laplacian, laplacian_by_roads, network, stays_sparse
 
 
-def _step_limit(matrix: np.ndarray, start: np.ndarray, steps: int) -> float:
-    x = np.linalg.matrix_power(matrix, steps) @ start
-    return float(2 * (x @ x) / (x @ matrix @ x))
+def _direction(matrix: Any, x: np.ndarray, steps: int) -> np.ndarray:
+    for _ in range(steps):
+        x = matrix @ (x / np.linalg.norm(x))
+    return x / np.linalg.norm(x)
+
+
+def _step_limit(matrix: Any, start: np.ndarray, steps: int) -> float:
+    x = _direction(matrix, start, steps)
+    return float(2 / (x @ (matrix @ x)))
 
 
 def _limit_cases(rng: np.random.Generator) -> Iterator[Case]:
     start = np.array([1.0, 0, 0, 2])
-    yield Case(matrix=laplacian(TOY_EDGES, TOY_CONDUCTANCES), start=start, steps=1)
-    yield Case(matrix=laplacian(*network(rng, 9, 4)), start=rng.normal(size=9), steps=3)
-    yield Case(
-        matrix=laplacian(TOY_EDGES, 10 * TOY_CONDUCTANCES),
-        start=start,
-        steps=40,
-        think="Each product makes this x about 50 times larger, and float32 ends at 3 × 10³⁸. Only the "
-        "direction of x matters, so rescale it at every step.",
+    yield (first := Case(matrix=laplacian(TOY_EDGES, TOY_CONDUCTANCES), start=start, steps=1))
+    yield Case(matrix=laplacian_by_roads(*network(rng, 9, 4)), start=rng.normal(size=9), steps=3)
+    yield hard.vary(
+        first,
+        {
+            "matrix": laplacian(TOY_EDGES, np.array([10, 1 / 64, 1 / 64, 10.125])),
+            "start": np.array([1, 0, 0, 1 / 16]),
+            "steps": 400,
+        },
+        "Each product makes this x about 20 times larger, and float32 ends at 3 × 10³⁸. Only the direction "
+        "of x matters, and here it is still changing after hundreds of steps.",
     )
+    for factor, size, steps in [(2.0**-20, "small", 400), (2.0**20, "large", 1)]:
+        yield hard.vary(
+            first,
+            {
+                "matrix": laplacian(TOY_EDGES, factor * TOY_CONDUCTANCES),
+                "start": factor * start,
+                "steps": steps,
+            },
+            f"Here the numbers in `matrix` and `start` are very {size}, as they are in some units. Only the "
+            "direction of x matters, and a fixed epsilon, threshold or limit suits only numbers of one size.",
+            scale=1 / factor,
+        )
 
 
 EXERCISE = Exercise.from_folder(
@@ -33,7 +55,8 @@ EXERCISE = Exercise.from_folder(
         Diffusion blows up at a step of 2 / λ, where λ is the Laplacian's largest eigenvalue. Estimate that
         step by *power iteration*. Multiply `start`, of shape (n,), by the BCOO `matrix`, `steps` times, to
         get x. The fastest-growing pattern takes over, so λ is about `(x @ (matrix @ x)) / (x @ x)`. Return 2
-        over that. `steps` is at least 1, and may be so large that x, as described, would overflow.
+        over that. `steps` is at least 1, and may be so large that x, as described, would overflow. The
+        first product is not 0.
     """,
     hints=[
         "Does the estimate change if you multiply x by a number?",
@@ -46,7 +69,8 @@ EXERCISE = Exercise.from_folder(
             _limit_cases,
             _step_limit,
             static=["steps"],
-            think="Take exactly `steps` products to get x, and one more for the estimate.",
+            think="The result is `2 * (x @ x) / (x @ (matrix @ x))`, where x has the direction of `start` "
+            "after `steps` products.",
             mistakes=[
                 Mistake(
                     lambda matrix, start, steps: 2 / _step_limit(matrix, start, steps),
@@ -54,7 +78,22 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     lambda matrix, start, steps: _step_limit(matrix, start, steps - 1),
-                    "Your x has had one product too few. The product in the estimate is an extra one.",
+                    "That is the estimate for an x that has had one product too few. The product in the "
+                    "estimate is an extra one.",
+                ),
+                Mistake(
+                    lambda matrix, start, steps: _step_limit(matrix, start, steps + 1),
+                    "That is the estimate for an x that has had one product too many.",
+                ),
+                *(
+                    Mistake(
+                        lambda matrix, start, steps, fewer=fewer: (
+                            2 / np.linalg.norm(matrix @ _direction(matrix, start, steps - fewer))
+                        ),
+                        "That takes λ to be the factor by which a product lengthens x. It tends to the same "
+                        "limit, but the task asks for another estimate: `(x @ (matrix @ x)) / (x @ x)`.",
+                    )
+                    for fewer in (0, 1)
                 ),
             ],
         )
@@ -69,7 +108,7 @@ EXERCISE = Exercise.from_folder(
             think="Use `scan` or `fori_loop`.",
         ),
         stays_sparse(
-            "Multiply the matrix only by vectors, and do not keep the x of every step.",
+            "You need only products of the matrix with a vector, and only the latest x.",
             lambda: [floats(2000)],
             static=(1000,),
         ),

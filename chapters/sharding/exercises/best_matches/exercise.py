@@ -4,19 +4,18 @@ from typing import Any
 import numpy as np
 
 from jaxbook.chapters.sharding._abstract_mesh import largest_block, run_on_mesh, trace_on_mesh
-from jaxbook.checking import Case, Exercise, Mistake, Raised, Technique, Values, floats, require
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Technique, Values, floats, hard, require
 
 from ..shared import ANY_MESH, SPLIT, device_count
 
 
 def _match_cases(rng: np.random.Generator) -> Iterator[Case]:
-    queries = np.array([[1.0, 0.0], [0.0, 1.0]])
-    yield Case(
-        queries=queries,
-        gallery=np.array([[1.0, 5.0], [2.0, 0.0], [7.0, 1.0], [0.0, 3.0]]),
-        devices=device_count(2),
-    )
-    yield Case(queries=rng.normal(size=(12, 3)), gallery=rng.normal(size=(8, 3)), devices=device_count(4))
+    queries, gallery = np.eye(2), np.array([[1.0, 5.0], [2.0, 0.0], [7.0, 1.0], [0.0, 3.0]])
+    yield (first := Case(queries=queries, gallery=gallery, devices=device_count(2)))
+    yield Case(queries=rng.normal(size=(12, 3)), gallery=rng.normal(size=(9, 3)), devices=device_count(3))
+    opposed = {"queries": 2.0**20 * np.array([[1.0, 2.0], [3.0, 0.5]]), "gallery": -(2.0**20) * (gallery + 1)}
+    yield hard.vary(first, opposed, "Here every dot product is negative, and very large.")
+    yield from hard.scales(first, "queries", "gallery", power=2, factors=[2.0**-20])
 
 
 def _match_on_mesh(answer: Any, queries: Any, gallery: Any, devices: int) -> Any:
@@ -29,12 +28,12 @@ def _shares_the_table(answer: Any, _: np.random.Generator) -> None:
         largest_block(jaxpr) < 400 * 800,
         f"The values are right, but with 400 queries and 800 pictures, every device holds an array of "
         f"{largest_block(jaxpr):,} entries.",
-        advice="That repeats the whole job on each of them. Keep one axis of the table of products split.",
+        advice="That is as large as the whole table of products. Keep one axis of the table split.",
     )
     require(
         "batch" in jaxpr.out_avals[0].sharding.spec,
         f"The values are right, but the result has the type {jaxpr.out_avals[0]}, which is not split.",
-        advice="Which axis of the table survives the `max`? That is the one to split.",
+        advice="The result has an entry for each query, so it should be split as the queries are.",
     )
 
 
@@ -43,9 +42,9 @@ EXERCISE = Exercise.from_folder(
     level=1,
     task="""
         `queries` (n, d) and `gallery` (m, d) hold flattened pictures. The rows of both are split over the
-        Explicit axis `"batch"` of a mesh, which has been set with `jax.set_mesh`. For each query, return
-        its greatest dot product with any picture in the gallery: shape (n,). The starter is right on one
-        device, but on a mesh it raises a `ShardingTypeError`. Repair it, without naming a mesh or calling
+        Explicit axis `"batch"` of a mesh, which has been set with `jax.set_mesh`. For each query, return its
+        greatest dot product with any picture in the gallery: shape (n,). The starter is right on one device,
+        but on a mesh it raises a `ShardingTypeError`. Repair it, without naming a mesh or calling
         `device_put`: the check brings its own mesh. `PartitionSpec` is also called `jax.P`.
     """,
     hints=[
@@ -74,7 +73,8 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     lambda queries, gallery, devices: (queries @ gallery.T).max(axis=0),
-                    "You found the best query for each picture. Which axis should `max` remove?",
+                    "That is the best product for each picture, and not for each query. Which axis should "
+                    "`max` remove?",
                 ),
             ],
         )

@@ -3,7 +3,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from jaxbook.chapters.sharding._abstract_mesh import trace_on_mesh
-from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, hard
 
 from ..shared import (
     ANY_MESH,
@@ -18,9 +18,13 @@ from ..shared import (
 
 
 def _total_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(xs=np.array([1.0, 2.0, 10.0, 20.0, 100.0, 200.0]), devices=device_count(3))
-    for rows, devices in [(3, 1), (20, 5)]:
+    yield (first := Case(xs=np.array([1.0, 2.0, 10.0, 20.0, 100.0, 200.0]), devices=device_count(3)))
+    for rows, devices in [(3, 1), (24, 6)]:
         yield Case(xs=rng.uniform(0.5, 2, rows), devices=device_count(devices))
+    signed = np.array([0.0, -2.5, 1.25, -3.75, 4.0, -1.0])
+    think = "Here some entries are 0 or negative, and two blocks have the same sum."
+    yield (case := hard.vary(first, {"xs": signed}, think))
+    yield from hard.scales(case, "xs", power=1)
 
 
 def _with_offsets(xs: np.ndarray, devices: int, offsets: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
@@ -34,8 +38,8 @@ EXERCISE = Exercise.from_folder(
     task="""
         The rows of `xs`, of shape (n,), are split evenly over the mesh axis `"batch"`, and `jnp.cumsum`
         refuses an axis that is split. Write the function that `shard_map` runs on each `block`, with
-        `P("batch")` for both `in_specs` and `out_specs`, so that the whole result is the running total
-        of `xs`.
+        `P("batch")` for both `in_specs` and `out_specs`, so that the whole result is the running total of
+        `xs`. The numbers are floats.
     """,
     hints=[
         "Suppose that each device takes the running total of its own block. What is device 2 missing?",
@@ -65,15 +69,20 @@ EXERCISE = Exercise.from_folder(
                     lambda xs, devices: _with_offsets(xs, devices, lambda sums: np.append(0, sums[:-1])),
                     "Each device added only its neighbour's sum. It needs those of all the earlier blocks.",
                 ),
+                Mistake(
+                    lambda xs, devices: _with_offsets(xs, devices, lambda sums: np.roll(sums, 1)),
+                    "Each device added only its neighbour's sum, and the first added that of the last. Each "
+                    "needs the sums of all the earlier blocks, and no others.",
+                ),
             ],
         )
     ],
     advice={
         **AXIS_ADVICE,
-        Raised.matching(
-            "IndexError|TracerBoolConversionError"
-        ): "All the devices run one program, so `axis_index` is traced. "
-        "It cannot end a slice or steer an `if`. Select with `jnp.where`.",
+        Raised.matching("IndexError.*static|TracerBoolConversionError"): (
+            "A traced value cannot end a slice or steer an `if`. All the devices run one program, so even "
+            "`axis_index` is traced. Select with `jnp.where`."
+        ),
     },
     techniques=[
         small_messages(

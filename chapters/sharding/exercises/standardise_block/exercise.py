@@ -1,9 +1,10 @@
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from jaxbook.chapters.sharding._abstract_mesh import trace_on_mesh
-from jaxbook.checking import Case, Exercise, Mistake, Values, floats
+from jaxbook.checking import Case, Exercise, Mistake, Values, floats, hard
 
 from ..shared import (
     ANY_MESH,
@@ -16,20 +17,31 @@ from ..shared import (
     small_messages,
 )
 
+_WITHIN_BLOCKS = "That divides by the average spread of a block about its own mean, which misses how far the "
+"blocks are from one another. Measure from the mean of all the rows."
+
 
 def _standardise_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(xs=np.array([[0.0], [2.0], [6.0], [8.0]]), devices=device_count(2))
-    for rows, columns, devices in [(3, 2, 3), (20, 3, 4)]:
+    def drawn(rows: int, columns: int) -> np.ndarray:
         steps = rng.permuted(np.tile(np.linspace(-2, 2, rows)[:, None], columns), axis=0)
-        yield Case(xs=steps + rng.uniform(-0.5, 0.5, (rows, columns)), devices=device_count(devices))
+        return steps + rng.uniform(-0.5, 0.5, (rows, columns))
+
+    yield (first := Case(xs=np.array([[0.0], [2.0], [6.0], [8.0]]), devices=device_count(2)))
+    yield Case(xs=drawn(3, 2), devices=device_count(3))
+    yield Case(xs=drawn(20, 3), devices=device_count(4))
+    small = hard.vary(first, {"xs": np.array([[-1.3], [-1.9], [2.2], [0.9]])})
+    yield from hard.scales(small, "xs", power=0)
+    yield from hard.offset(small, "xs", by=10_000, gain=0.5)
 
 
 def _standardised(xs: np.ndarray) -> np.ndarray:
     return (xs - xs.mean(axis=0)) / xs.std(axis=0)
 
 
-def _spread_within_blocks(xs: np.ndarray, devices: int) -> np.ndarray:
-    return (xs - xs.mean(axis=0)) / np.sqrt(np.mean([part.var(axis=0) for part in np.split(xs, devices)], 0))
+def _spread_within_blocks(xs: np.ndarray, devices: int, power: int) -> np.ndarray:
+    """Divided by a mean of the blocks' standard deviations, each to this power."""
+    spread = np.mean([part.std(axis=0) ** power for part in np.split(xs, devices)], axis=0) ** (1 / power)
+    return (xs - xs.mean(axis=0)) / spread
 
 
 EXERCISE = Exercise.from_folder(
@@ -60,10 +72,11 @@ EXERCISE = Exercise.from_folder(
                     lambda xs, devices: block_by_block(_standardised, xs, devices),
                     "Each device used the statistics of its own block. It needs those of all the rows.",
                 ),
+                Mistake(partial(_spread_within_blocks, power=1), _WITHIN_BLOCKS),
+                Mistake(partial(_spread_within_blocks, power=2), _WITHIN_BLOCKS),
                 Mistake(
-                    _spread_within_blocks,
-                    "You averaged each block's spread about its own mean, which misses how far the blocks "
-                    "are from one another. Measure from the mean of all the rows.",
+                    lambda xs, devices: (xs - xs.mean(axis=0)) / xs.std(axis=0, ddof=1),
+                    "The variance here is divided by n − 1, and that of `xs.std` by n.",
                 ),
             ],
         )

@@ -2,22 +2,28 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Raised, Values
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, hard
 
 from ..shared import NEARLY, in_numpy
 
 
 def _matmul_cases(rng: np.random.Generator) -> Iterator[Case]:
+    def drawn(stack: tuple[int, ...], n: int, k: int, m: int) -> Case:
+        think = "Here one `y` serves every matrix in the stack, so its shares from them all add up." * bool(
+            stack
+        )
+        weight, x, y = (rng.normal(size=shape) for shape in [(*stack, n, m), (*stack, n, k), (k, m)])
+        return Case(weight=weight, x=x, y=y, think=think)
+
     x, y = np.array([[1.0, 2.0], [3.0, 4.0]]), np.array([[5.0, 6.0], [7.0, 8.0]])
     yield Case(weight=np.array([[0.0, 1.0], [0.0, 0.0]]), x=x, y=y)
-    for stack, n, k, m in [((), 2, 3, 4), ((2,), 3, 1, 2), ((3, 2), 3, 3, 3)]:
-        yield Case(
-            weight=rng.normal(size=(*stack, n, m)),
-            x=rng.normal(size=(*stack, n, k)),
-            y=rng.normal(size=(k, m)),
-            think="One `y` serves every matrix in the stack, so its shares from them all add up."
-            * bool(stack),
-        )
+    yield (plain := drawn((), 2, 3, 4))
+    yield from (drawn((2,), 3, 1, 2), drawn((3, 2), 3, 3, 3), drawn((2, 1, 2), 2, 3, 4))
+    yield hard.vary(
+        drawn((1,), 1, 2, 1), {}, "Here several axes have length 1. Each share has the shape of its argument."
+    )
+    yield from hard.zeros(plain, "x", "y")
+    yield from hard.scales(plain, "weight", "x", "y", power=2)
 
 
 def _shares_by_entry(weight: np.ndarray, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -32,10 +38,10 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        Write the backward rule for `x @ y`. `x` is a matrix or a stack of them, with shape (…, n, k), and
-        `y` is one matrix, of shape (k, m). `weight` has the shape of the product, (…, n, m). Return the pair
-        of shares, with the shapes of `x` and of `y`: the gradients of `(weight * (x @ y)).sum()` in each.
-        All are NumPy arrays. Work in NumPy, since JAX's float32 is not accurate enough to pass.
+        Write the backward rule for `x @ y`. `x` is a matrix or a stack of them, with shape (…, n, k), and `y`
+        is one matrix, of shape (k, m). `weight` has the shape of the product, (…, n, m). Return the pair of
+        shares, with the shapes of `x` and of `y`: the gradients of `(weight * (x @ y)).sum()` in each. All
+        are NumPy arrays. Work in NumPy, since JAX's float32 is not accurate enough to pass.
     """,
     hints=[
         "Start with no stack. Which entries of the product does `x[i, j]` affect, and with what slopes?",
@@ -58,7 +64,8 @@ EXERCISE = Exercise.from_folder(
             mistakes=[
                 Mistake(
                     lambda weight, x, y: (weight @ y, x @ weight),
-                    "A backward rule uses the transpose of the other matrix. Try shapes that are not square.",
+                    "Those are `weight @ y` and `x @ weight`. A backward rule uses the transpose of the "
+                    "other matrix. Try shapes that are not square.",
                 ),
                 Mistake(
                     lambda weight, x, y: (weight * y, weight * x),
@@ -66,16 +73,16 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     lambda weight, x, y: (weight @ y.T, x.swapaxes(-1, -2) @ weight),
-                    "You have a share of `y` for each matrix in the stack. `y` was broadcast, so sum them.",
+                    "That has a share of `y` for each matrix in the stack. `y` was broadcast, so sum them.",
                 ),
             ],
         )
     ],
     advice={
-        Raised.matching(
-            "mismatch in its core dimension|could not be broadcast"
-        ): "Write down the shapes on each side of your "
-        "`@`. On a stack, `.T` reverses all the axes, and not only the last two.",
+        Raised.matching("mismatch in its core dimension|could not be broadcast"): (
+            "Two shapes do not fit. Write down the shapes on each side of the operation. If you use `.T` on "
+            "a stack, note that it reverses all the axes, and not only the last two."
+        ),
         **NEARLY,
     },
 )

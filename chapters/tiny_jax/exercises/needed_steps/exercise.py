@@ -21,13 +21,39 @@ def _read_by_any(steps: list[Any], outputs: list[str]) -> np.ndarray:
 def _program_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(steps=[("b", "sin", ["a"]), ("c", "cos", ["a"]), ("d", "mul", [2.0, "c"])], outputs=["d"])
     chain = [("b", "sin", ["a"]), ("c", "exp", ["b"]), ("d", "cos", ["c"]), ("e", "mul", ["d", "d"])]
-    yield Case(steps=chain, outputs=["e"], think="A needed step makes its own arguments needed, and so on.")
+    yield Case(
+        steps=chain,
+        outputs=["e"],
+        think="Here the steps form a chain. A needed step makes its own arguments needed, and so on.",
+    )
     yield Case(steps=chain, outputs=["b"])
     yield Case(steps=chain, outputs=["a"], think="This output is an input, so no step is needed.")
     for count in (1, 3):
         names = [f"v{number}" for number in rng.permutation(22)]
         steps = [(names[i], "add", [names[j] for j in rng.integers(i, size=2)]) for i in range(2, 22)]
         yield Case(steps=steps, outputs=names[-count:])
+    yield Case(steps=chain, outputs=[], think="Here there is no output, so no step is needed.")
+    yield Case(steps=[], outputs=["a"], think="Here the program has no steps.")
+    yield Case(
+        steps=chain,
+        outputs=["d", "b", "a", "b"],
+        think="Here the outputs are in no order, and one is listed twice.",
+    )
+    yield Case(
+        steps=[
+            ("mul", "sin", ["a"]),
+            ("b", "exp", [0.0]),
+            ("ab", "cos", ["a"]),
+            ("c", "cos", ["a"]),
+            ("d", "select", [1.0, "b", "c"]),
+            ("abc", "mul", ["d", "d"]),
+        ],
+        outputs=["abc"],
+        think="Here one step has three arguments, and one has only a constant. Some names are parts of "
+        "others, and one is also that of a primitive.",
+    )
+    long = [(f"v{i + 1}", "sin", [f"v{i}"]) for i in range(40)]
+    yield Case(steps=long, outputs=["v38"], think="Here an output depends on a step that is far before it.")
 
 
 def _as_flags(answer: Any, steps: list[Any], outputs: list[str]) -> Any:
@@ -56,13 +82,11 @@ EXERCISE = Exercise.from_folder(
             _needed,
             call=_as_flags,
             jit=False,
-            rtol=0,
-            atol=0,
             think="A step is needed if its result is an output, or an argument of a step that is needed.",
             mistakes=[
                 Mistake(
                     _read_by_any,
-                    "You kept each step that another step reads. But that other step may not be needed.",
+                    "That keeps each step that another step reads. But that other step may not be needed.",
                 ),
                 Mistake(
                     lambda steps, outputs: _needed(steps, outputs)[::-1],
@@ -70,7 +94,11 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     lambda steps, outputs: _needed(steps, outputs[:1]),
-                    "You followed only the first output.",
+                    "Those are the steps that the first output needs. The other outputs count too.",
+                ),
+                Mistake(
+                    lambda steps, outputs: _needed(steps, outputs[-1:]),
+                    "Those are the steps that the last output needs. The other outputs count too.",
                 ),
             ],
         )

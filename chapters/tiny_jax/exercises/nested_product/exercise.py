@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Raised, Values, require
+from jaxbook.checking import Case, Exercise, Raised, Values, hard, require
 
 
 def _parts(number: Any, below: float = math.inf) -> dict[tuple[int, ...], float]:
@@ -15,7 +15,8 @@ def _parts(number: Any, below: float = math.inf) -> dict[tuple[int, ...], float]
     require(
         isinstance(number, tuple | list) and len(number) == 3,
         f"Expected a float or a triple (level, value, tangent), but found {number!r} in the result.",
-        advice="Does every branch `return` one? `+` joins two tuples end to end, and does not add them.",
+        advice="Does every branch `return` one? And is a `+` used on triples? It joins two tuples end to "
+        "end, and does not add them.",
     )
     level, value, tangent = number
     require(
@@ -50,15 +51,32 @@ def _nested_cases(rng: np.random.Generator) -> Iterator[Case]:
         return (levels[0], nested(*levels[1:]), nested(*levels[1:])) if levels else rng.uniform(1, 3)
 
     yield Case(a=(1, 3.0, 1.0), b=(1, 5.0, 2.0))
-    yield Case(a=2.0, b=(1, 5.0, 3.0), think="A float is a constant: its tangent is 0 at every level.")
+    yield Case(
+        a=2.0,
+        b=(1, 5.0, 3.0),
+        think="Here `a` is a float, and so a constant: its tangent is 0 at every level.",
+    )
     yield Case(
         a=(1, 3.0, 1.0),
         b=(2, 5.0, 1.0),
-        think="The levels differ, so the tangents must not be added. To level 2, all of `a` is a constant.",
+        think="Here the levels differ, so the two tangents belong to different parts of the result. To level "
+        "2, all of `a` is a constant.",
     )
-    yield Case(a=(2, 5.0, 1.0), b=(1, 3.0, 1.0), think="The higher level can be on either side.")
+    yield Case(
+        a=(2, 5.0, 1.0), b=(1, 3.0, 1.0), think="Here `a` has the higher level. It can be on either side."
+    )
     for left, right in [((), ()), ((2, 1), (2, 1)), ((3, 1), (3, 2)), ((7, 4), (9, 4, 2))]:
         yield Case(a=nested(*left), b=nested(*right))
+    yield Case(a=(1, 5.0, 3.0), b=-2.0, think="Here `b` is a float, and so a constant at every level.")
+    uneven = "Here a value and its tangent hold different levels."
+    yield (mixed := Case(a=(3, 2.0, (1, -1.5, 4.0)), b=(3, (2, 0.5, (1, 3.0, -2.0)), 7.0), think=uneven))
+    yield Case(a=(12, (2, 1.5, -1.0), (10, 2.0, 3.0)), b=(10, -4.0, (2, 0.5, 6.0)), think=uneven)
+    zero = "Here some values and tangents are 0. A number whose value is 0 can still have a tangent."
+    yield Case(a=(1, 0.0, 2.0), b=(1, 3.0, 0.0), think=zero)
+    yield Case(a=(2, (1, 0.0, 2.0), 0.0), b=(2, 0.0, (1, 0.0, 3.0)), think=zero)
+    yield Case(a=(2, 3.0, (1, 0.0, 2.0)), b=(2, 5.0, (1, 0.0, -4.0)), think=zero)
+    yield from hard.aliased(mixed, "b", "a")
+    yield from hard.scales(mixed, "a", "b", power=2)
 
 
 EXERCISE = Exercise.from_folder(
@@ -66,9 +84,9 @@ EXERCISE = Exercise.from_folder(
     level=3,
     task="""
         Here are dual numbers with levels, as plain data. A *number* is a float, or a triple
-        `(level, value, tangent)`. The level is a positive integer, and the value and the tangent are
-        numbers in their turn, which hold only lower levels. At any level that it does not hold, a number
-        is a constant. Return the product of two numbers, as a number. For example, `(1, 3.0, 1.0)` times
+        `(level, value, tangent)`. The level is a positive integer, and the value and the tangent are numbers
+        in their turn, which hold only lower levels. At any level that it does not hold, a number is a
+        constant. Return the product of two numbers, as a number. For example, `(1, 3.0, 1.0)` times
         `(2, 5.0, 1.0)` is `(2, (1, 15.0, 5.0), (1, 3.0, 1.0))`. You may keep or leave out tangents of zero.
     """,
     hints=[
@@ -92,7 +110,7 @@ EXERCISE = Exercise.from_folder(
     advice={
         Raised.matching(
             "can't multiply sequence|can only concatenate|'float' and 'tuple'"
-        ): "A value or a tangent may itself "
-        "be a triple, which Python's `*` and `+` cannot handle. Use your own functions on them, recursively."
+        ): "A triple went into Python's `*` or `+`, which cannot handle it. A value or a tangent may itself "
+        "be a triple, so multiply and add them with functions of your own, recursively."
     },
 )

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Values
+from jaxbook.checking import Case, Exercise, Mistake, Values, hard
 
 from ..shared import NEARLY, in_numpy
 
@@ -11,9 +11,17 @@ def _power_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(x=np.array([2.0]), y=np.array([3.0]), dx=np.array([1.0]), dy=np.array([0.0]))
     yield Case(x=np.array([2.0]), y=np.array([3.0]), dx=np.array([0.0]), dy=np.array([1.0]))
     # Both parts of the tangent are positive, so no digits are lost when they are added.
-    x, y, dx, dy = rng.uniform(1.5, 4, (4, 6))
-    yield Case(x=x, y=y, dx=dx, dy=dy)
+    x, y, dx, dy = rng.uniform(1.5, 4, (4, 2, 3))
+    yield (drawn := Case(x=x, y=y, dx=dx, dy=dy))
     yield Case(x=np.array([1e-20, 0.5]), y=np.array([0.5, -2.0]), dx=np.ones(2), dy=np.array([-1.0, 1.0]))
+    yield from hard.negatives(drawn, "dx", "dy")
+    yield from hard.zeros(drawn, "y")
+    yield from hard.zeros(drawn, "dx", "dy")
+    yield from hard.scales(drawn, "dx", "dy", power=1)
+    yield hard.vary(drawn, {"x": np.ones((2, 3))}, "Here `x` is 1, whose logarithm is 0.")
+    yield hard.vary(drawn, {"y": np.ones((2, 3))}, "Here `y` is 1, and it still changes at the rate `dy`.")
+    yield hard.vary(drawn, {"x": 1e20 * x}, "Here `x` is very large.")
+    yield hard.vary(drawn, {"x": 1 + x / 1000, "y": 1000 * y}, "Here `x` is close to 1, and `y` is large.")
 
 
 EXERCISE = Exercise.from_folder(
@@ -47,11 +55,11 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     lambda x, y, dx, dy: (x**y, y * x ** (y - 1) + x**y * np.log(x)),
-                    "You added the two slopes. Multiply each by its own tangent first.",
+                    "That is the sum of the two slopes. Multiply each by its own tangent first.",
                 ),
                 Mistake(
                     lambda x, y, dx, dy: (x**y, dx * y * x ** (y - 1) + dy * x**y * np.log(y)),
-                    "The slope in y has the logarithm of the base, x, and not of y.",
+                    "That has log y in the slope in y. It needs the logarithm of the base, x.",
                 ),
             ],
         )

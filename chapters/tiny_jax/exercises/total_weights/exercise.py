@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Values, require
+from jaxbook.checking import Arg, Case, Exercise, Values, hard, require
 
 Slopes = dict[str, list[tuple[str, Any]]]
 """A graph with a number or a matrix in place of each function."""
 
 
 def _graph(slopes: Slopes) -> Arg:
-    lines = [
-        f"{name!r}: [{', '.join(f'({arg!r}, lambda w: {slope:.3g} * w)' for arg, slope in uses)}]"
-        for name, uses in slopes.items()
-    ]
+    def pair(arg: str, slope: float) -> str:
+        return f"({arg!r}, lambda w: w)" if slope == 1 else f"({arg!r}, lambda w: {slope:.3g} * w)"
+
+    lines = [f"{name!r}: [{', '.join(pair(*use) for use in uses)}]" for name, uses in slopes.items()]
     return Arg(slopes, slopes, "{" + ",\n ".join(lines) + "}")
 
 
@@ -24,20 +24,39 @@ def _graph_cases(rng: np.random.Generator) -> Iterator[Case]:
         graph=_graph({"x": [], "y": [("x", 2.0), ("x", 3.0)]}),
         output="y",
         weight=10.0,
-        think="`x` is used twice, so it gets two shares. Add them, and start from the given weight.",
+        think="Here `x` is used twice, so it gets two shares. And the output's weight is not 1.",
     )
     yield Case(
         graph=_graph({"b": [("a", 2.0)], "d": [("b", 5.0), ("c", 7.0)], "a": [], "c": [("b", 3.0)]}),
         output="d",
         weight=1.0,
-        think="`b` has one share from `d` and another from `c`. It must wait for both before it passes "
-        "anything on. The order of the dict tells you nothing.",
+        think="Here `b` gets one share from `d` and another from `c`, and the share of `a` comes from their "
+        "sum. The dict is not in the order of the computation.",
     )
     yield Case(
         graph=_graph({"x": [], "y": [("x", 2.0)], "z": [("y", 3.0)], "unused": [("y", 5.0)]}),
         output="z",
         weight=1.0,
-        think="The output does not depend on `unused`. Its weight is 0, and `y` must not wait for it.",
+        think="Here the output does not depend on `unused`, so its weight is 0, and it adds nothing to that "
+        "of `y`.",
+    )
+    chain = _graph({"x": [], "y": [("x", 2.0)], "z": [("y", 3.0)], "top": [("z", 5.0)], "lone": []})
+    think = "Here other names are computed from the output. They get no share, and it keeps the given weight."
+    yield Case(graph=chain, output="y", weight=-1.5, think=think)
+    yield Case(graph=chain, output="x", weight=2.0, think=think)
+    diamond = _graph(
+        {"a": [], "b": [("a", 2.0)], "c": [("b", -3.0), ("a", 4.0)], "d": [("b", 3.0), ("c", 1.0)]}
+    )
+    think = "Here the shares of `b` are negative and positive, and add up to 0."
+    yield (cancelling := Case(graph=diamond, output="d", weight=1.0, think=think))
+    yield hard.vary(cancelling, {"weight": 0.0}, "Here the weight is 0, and every name still needs an entry.")
+    yield from hard.scales(cancelling, "weight", power=1, factors=(2.0**-50, 2.0**20))
+    yield Case(
+        graph=_graph({"x": [], "y": [("x", 1.0), ("x", 2.0)], "z": [("x", 1.0), ("y", 1.0)]}),
+        output="z",
+        weight=np.array([1.0, -2.0]),
+        think="Here the weight is an array, and some shares return that very array. Changing it in place, as "
+        "`+=` does, changes it for every name that holds it.",
     )
     names = [str(name) for name in rng.permutation(list("abcdefgh"))]
     slopes: Slopes = {names[0]: []}
@@ -75,7 +94,7 @@ def _sweep_counted(answer: Any, slopes: Slopes, output: str, weight: Any) -> Any
             require(
                 next(lookups) <= 1_000_000,
                 f"`total_weights` looked up its {len(slopes)} names over a million times.",
-                advice="You are following every route. Keep a set of the names that you have visited.",
+                advice="Does your search follow every route? Keep a set of the names that you have visited.",
             )
             return super().__hash__()
 
@@ -89,7 +108,7 @@ def _sweep_counted(answer: Any, slopes: Slopes, output: str, weight: Any) -> Any
                 advice="One call for each route can be exponentially many. Let a name collect all its "
                 "shares, and then pass on their sum.",
             )
-            return np.dot(w, slope)
+            return w if np.array_equal(slope, 1) else np.dot(w, slope)
 
         return share
 
@@ -106,12 +125,12 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=3,
     task="""
-        Sweep backwards through a graph whose order nobody recorded. The dict `graph` maps every name, in
-        no particular order, to a list with a pair `(argument, share)` for each name that it was computed
-        from. An input has an empty list, and there are no cycles. `share(w)` is a linear function: it turns
-        the name's weight w into that argument's share. The name `output` has the given `weight`, a float or
-        a NumPy vector. Any other name's weight is the sum of its shares, or zero if it gets none. Return a
-        dict with the weight of every name. For y = 2x + 3x, the graph is
+        Sweep backwards through a graph whose order nobody recorded. The dict `graph` maps every name, in no
+        particular order, to a list with a pair `(argument, share)` for each name that it was computed from.
+        An input has an empty list, there are no cycles, and there are at most 100 names. `share(w)` is a
+        linear function: it turns the name's weight w into that argument's share. The name `output` has the
+        given `weight`, a float or a NumPy vector. Any other name's weight is the sum of its shares, or zero
+        if it gets none. Return a dict with the weight of every name. For y = 2x + 3x, the graph is
         `{"x": [], "y": [("x", lambda w: 2 * w), ("x", lambda w: 3 * w)]}`. If y has the weight 1, x gets 5.
     """,
     hints=[

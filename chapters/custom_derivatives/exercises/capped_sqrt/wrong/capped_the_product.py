@@ -1,4 +1,4 @@
-"""WrongValues: capped the product"""
+"""WrongValues: cap is on the product"""
 
 import jax
 import jax.numpy as jnp

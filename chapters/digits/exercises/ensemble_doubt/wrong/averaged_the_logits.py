@@ -1,4 +1,4 @@
-"""WrongValues: averaged the logits"""
+"""WrongValues: the softmax of their mean logits"""
 
 import jax
 

@@ -1,4 +1,4 @@
-"""WrongValues: picks a NaN"""
+"""WrongValues: What does your way of choosing do with a NaN?"""
 
 import jax
 import jax.numpy as jnp

@@ -4,8 +4,7 @@ import jax.numpy as jnp
 
 
 def new_road_slopes(a, source, target, pairs):
-    dipole = lambda i, j: jnp.zeros(a.shape[0]).at[i].add(1).at[j].add(-1)
-    solve = lambda b: jnp.linalg.solve(a.todense() + 1, b)
-    v = solve(dipole(source, target))
+    current = jnp.zeros(a.shape[0]).at[source].add(1).at[target].add(-1)
+    v = jnp.linalg.solve(a.todense().at[target, target].add(1), current)
     drops = v[pairs[:, 0]] - v[pairs[:, 1]]
     return -(drops**2)

@@ -3,5 +3,6 @@ import jax
 
 @jax.jit
 def standardise_block(block):
-    n, total, squares = jax.lax.psum((len(block), block.sum(0), (block**2).sum(0)), "batch")
-    return (block - total / n) * jax.lax.rsqrt(squares / n - (total / n) ** 2)
+    n, total = jax.lax.psum((len(block), block.sum(0)), "batch")
+    centred = block - total / n
+    return centred * jax.lax.rsqrt(jax.lax.psum((centred**2).sum(0), "batch") / n)

@@ -1,0 +1,15 @@
+import jax
+import jax.numpy as jnp
+
+
+@jax.jit
+def period_scan(t, y, periods):
+    known = ~jnp.isnan(y)
+    y = jnp.nan_to_num(y)
+
+    def lowest(period):
+        angle = 2 * jnp.pi * t / period
+        X = jnp.stack([jnp.ones_like(t), jnp.sin(angle), jnp.cos(angle)], axis=1) * known[:, None]
+        return jnp.sum((X @ (jnp.linalg.inv(X.T @ X) @ (X.T @ y)) - y) ** 2)
+
+    return jax.vmap(lowest)(periods)

@@ -1,0 +1,2 @@
+def allows(h: float) -> bool:
+    return h > 0

@@ -1,5 +1,0 @@
-"""WrongShape: dropped the short"""
-
-
-def block_totals(x, w):
-    return x[: len(x) // w * w].reshape(-1, w).sum(1)

@@ -1,0 +1,2 @@
+def allows(limit: float) -> bool:
+    return limit >= 0

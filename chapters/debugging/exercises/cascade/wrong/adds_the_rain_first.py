@@ -1,0 +1,14 @@
+"""WrongValues: in that same hour"""
+
+import jax
+import jax.numpy as jnp
+
+
+def cascade(start, rains, brims, limit):
+    def hour(levels, rain):
+        levels = levels + rain
+        passed = jnp.clip(levels - brims, 0, limit)
+        levels = levels - passed + jnp.pad(passed[:-1], (1, 0))
+        return levels, levels
+
+    return jax.lax.scan(hour, start, rains)[1]

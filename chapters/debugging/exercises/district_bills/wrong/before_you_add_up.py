@@ -1,7 +1,0 @@
-"""WrongValues: before you add up"""
-
-import jax.numpy as jnp
-
-
-def district_bills(x, d, p):
-    return (jnp.zeros_like(p).at[d - 1].add(x) / 1000 * p).at[0].divide(2)

@@ -1,7 +1,0 @@
-"""WrongValues: position d − 1"""
-
-import jax.numpy as jnp
-
-
-def district_bills(x, d, p):
-    return (jnp.zeros(len(p)).at[d].add(x / 1000) * p).at[0].divide(2)

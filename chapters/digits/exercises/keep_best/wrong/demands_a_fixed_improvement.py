@@ -1,0 +1,16 @@
+"""WrongValues: very small"""
+
+import jax
+import jax.numpy as jnp
+
+
+def keep_best(step, score, params, batches):
+    def advance(carry, batch):
+        params, best, lowest = carry
+        params = step(params, batch)
+        latest = score(params)
+        better = latest < lowest - 1e-6
+        best = jax.tree.map(lambda new, old: jnp.where(better, new, old), params, best)
+        return (params, best, jnp.where(better, latest, lowest)), None
+
+    return jax.lax.scan(advance, (params, params, score(params)), batches)[0][1]

@@ -1,0 +1,10 @@
+"""WrongValues: very small"""
+
+import jax
+import jax.numpy as jnp
+
+
+def fill_in_readings(matrix, known, readings):
+    given, mask = jnp.where(known, readings, 0), lambda x: jnp.where(known, 0, x)
+    rest, _ = jax.scipy.sparse.linalg.cg(lambda x: mask(matrix @ mask(x)), mask(-(matrix @ given)), atol=1e-6)
+    return given + rest

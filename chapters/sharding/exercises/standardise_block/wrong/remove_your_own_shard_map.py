@@ -1,5 +1,0 @@
-"""Raised or BrokenRule: Remove your own `shard_map`"""
-
-import jax
-
-standardise_block = jax.shard_map(lambda b: b, in_specs=jax.P("batch"), out_specs=jax.P("batch"))
