@@ -8,6 +8,7 @@ import importlib
 import inspect
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +79,9 @@ def _reference(heading: str, modules: Iterable[str]) -> str:
 def _usage(name: str, value: Any) -> str:
     if isinstance(value, type):
         fields = [each.name for each in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
-        properties = [key for key, member in vars(value).items() if isinstance(member, property)]
+        properties = [
+            key for key, member in vars(value).items() if isinstance(member, property | cached_property)
+        ]
         public = [key for key in (*getattr(value, "_fields", fields), *properties) if not key.startswith("_")]
         return f"`{name}`, with {', '.join(f'`.{key}`' for key in public)}"
     parameters = [

@@ -4,7 +4,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import jax
@@ -31,8 +32,12 @@ class Program:
     operations: tuple[Operation, ...]
     size: int
     """The number of operations. A loop's body counts once, or once per copy if it is unrolled."""
-    loop_steps: int | None
-    """How many steps its compiled loops take in all, or None if that depends on the data."""
+    _jaxpr: Jaxpr = field(compare=False)
+
+    @cached_property  # Following a long `while_loop` takes seconds.
+    def loop_steps(self) -> int | None:
+        """How many steps its compiled loops take in all, or None if that depends on the data."""
+        return count_steps(self._jaxpr)
 
     @property
     def primitives(self) -> Counter[str]:
@@ -60,7 +65,7 @@ def measure_jaxpr(fn: Callable[..., Any], *args: Any) -> Program:
     jaxpr = jax.make_jaxpr(fn)(*args).jaxpr
     found = list(_walk(jaxpr, copies=1))
     operations = tuple(operation for operation, _ in found)
-    return Program(operations, sum(copies for _, copies in found), count_steps(jaxpr))
+    return Program(operations, sum(copies for _, copies in found), jaxpr)
 
 
 def _walk(jaxpr: Jaxpr, copies: int) -> Iterator[tuple[Operation, int]]:
