@@ -39,6 +39,7 @@ from jaxbook.checking.catalogue import find_exercise
 from jaxbook.checking.settings import standard_settings
 from jaxbook.checking.time_limit import time_limit
 from jaxbook.contents import CHAPTERS, find_chapter
+from tools.gaps import gaps
 from tools.input_search import Probe, probes
 from tools.mutants import Mutant, mutants
 
@@ -60,6 +61,8 @@ class Report:
     """They pass the check, and no input was found on which they differ."""
     disputed: set[str] = field(default_factory=set)
     """The sorts of input on which a solution differs from the reference."""
+    gaps: list[str] = field(default_factory=list)
+    """What is true of an input on which the solutions agree with it, and of none of the cases."""
     advice: dict[str, list[Mutant]] = field(default_factory=lambda: defaultdict(list))
 
 
@@ -87,6 +90,8 @@ def attack(exercise: Exercise, only: Container[str] | None = None) -> Report:
             elif not probe.is_spoilt:
                 report.disputed.add(probe.label)
         report.inputs = len(agreed)
+        cases = [trial.case for trials in exercise.trials(np.random.default_rng(0)) for trial in trials]
+        report.gaps = gaps(cases, [probe.trial.case for probe in agreed])
         for mutant, answer in passing:
             end = time.process_time() + _SEARCH_SECONDS
             tried = (each for each in agreed if time.process_time() < end)
@@ -161,6 +166,8 @@ def _lines(report: Report, survivors: bool, advice: bool) -> Iterator[str]:
         yield f"  differs on this input ({label}):\n{shown[:400]}"
     if report.disputed:
         yield f"A solution differs from the reference on: {'; '.join(sorted(report.disputed))}"
+    if report.gaps:
+        yield f"There is no case where: {'; '.join(report.gaps)}"
     if survivors or not report.inputs:
         yield from (f"passes: {each}" for each in dict.fromkeys(map(str, report.survivors)))
     for text, told in report.advice.items() if advice else ():
@@ -174,7 +181,10 @@ def _lines(report: Report, survivors: bool, advice: bool) -> Iterator[str]:
 @click.option("--advice", is_flag=True, help="List each piece of advice, with some mutants that got it.")
 @click.option("--seeds", type=click.IntRange(1), help="Only check the right answers, on so many seeds.")
 @click.option("--again", is_flag=True, help="Try only the mutants that were holes in the last run.")
-def main(names: tuple[str, ...], again: bool, survivors: bool, advice: bool, seeds: int | None) -> None:
+@click.option("--gaps", "only_gaps", is_flag=True, help="Try no mutants, and only list what the cases lack.")
+def main(
+    names: tuple[str, ...], again: bool, only_gaps: bool, survivors: bool, advice: bool, seeds: int | None
+) -> None:
     chapters = {each.name for each in CHAPTERS}
     try:
         groups = [exercises(name) if name in chapters else [find_exercise(name)] for name in names]
@@ -191,7 +201,7 @@ def main(names: tuple[str, ...], again: bool, survivors: bool, advice: bool, see
                     lines = list(refusals(exercise, seeds))
                     summary, faults = f"{len(lines)} right answers refused", faults + len(lines)
                 else:
-                    report = _attack_and_remember(exercise, again)
+                    report = attack(exercise, ()) if only_gaps else _attack_and_remember(exercise, again)
                     lines, faults = list(_lines(report, survivors, advice)), faults + len(report.holes)
                     summary = (
                         f"{report.mutants} mutants, {len(report.holes) + len(report.survivors)} pass, "

@@ -20,7 +20,8 @@ from jax import tree
 from jaxbook.checking import Arg, Case, Exercise, Trial, hard
 
 _SEEDS = 3
-_LENGTHS = (1, 17)
+LONG = 257  # One past a power of two, and past what a byte can count.
+_LENGTHS = (1, 17, LONG)
 
 Labelled = Iterator[tuple[str, Case]]
 
@@ -61,7 +62,7 @@ def probes(exercise: Exercise) -> list[Probe]:
             key = (
                 group,
                 _texts(case),
-                *((each.shape, each.tobytes()) for each in _arrays(case.for_reference())),
+                *((each.shape, each.tobytes()) for each in arrays_in(case.for_reference())),
             )
             if key not in found and _is_allowed(own.get("allows"), case):
                 with suppress(Exception), np.errstate(all="ignore"):  # Many variations make no sense.
@@ -74,7 +75,7 @@ def _texts(case: Case) -> str:
     """What tells the arguments apart, other than their numbers."""
     texts = [arg.text if isinstance(arg, Arg) else str(tree.structure(arg)) for arg in case.args.values()]
     leaves = tree.leaves(case.for_reference())
-    return repr([texts, dict(case.aliases), [getattr(x, "__name__", x) for x in leaves if not _arrays(x)]])
+    return repr([texts, dict(case.aliases), [getattr(x, "__name__", x) for x in leaves if not arrays_in(x)]])
 
 
 def _is_allowed(allows: Callable[..., Any] | None, case: Case) -> bool:
@@ -82,22 +83,23 @@ def _is_allowed(allows: Callable[..., Any] | None, case: Case) -> bool:
         return True
     given = dict(zip(case.args, case.for_reference(), strict=True))
     wanted = inspect.signature(allows).parameters
-    with np.errstate(all="ignore"):
+    with suppress(ValueError, IndexError), np.errstate(all="ignore"):  # The shapes may not fit together.
         return bool(allows(**{name: arg for name, arg in given.items() if name in wanted}))
+    return False
 
 
 def _probe(exercise: Exercise, trial: Trial, label: str, origin: Case | None) -> Probe:
     expected = exercise.answer_key.expected(trial)
-    if origin and trial.case.is_finite() and not all(np.isfinite(each).all() for each in _arrays(expected)):
+    if origin and trial.case.is_finite() and not all(np.isfinite(each).all() for each in arrays_in(expected)):
         raise ValueError("The input is outside the function's domain.")
     if origin and "times" in label:  # The tolerance follows the size of the result.
         before = exercise.answer_key.expected(replace(trial, case=origin))
-        ratios = [_size(a) / _size(b) for a, b in zip(_arrays(expected), _arrays(before), strict=True)]
+        ratios = [_size(a) / _size(b) for a, b in zip(arrays_in(expected), arrays_in(before), strict=True)]
         trial.case.scale = max((each for each in ratios if 0 < each < np.inf), default=1.0)
     return Probe(trial, label, expected)
 
 
-def _arrays(value: Any) -> list[np.ndarray]:
+def arrays_in(value: Any) -> list[np.ndarray]:
     leaves = (leaf.toarray() if hasattr(leaf, "toarray") else leaf for leaf in tree.leaves(value))
     arrays = (np.asarray(leaf) for leaf in leaves if isinstance(leaf, np.ndarray | np.generic | float | int))
     return [each for each in arrays if each.dtype.kind in "biufc"]
@@ -109,7 +111,7 @@ def _size(array: np.ndarray) -> np.floating:
 
 def _changed(case: Case, names: list[str], kinds: str, change: Callable[[np.ndarray], Any]) -> Case:
     def leaf(value: Any) -> Any:
-        if not any(each.dtype.kind in kinds and each.size for each in _arrays(value)):
+        if not any(each.dtype.kind in kinds and each.size for each in arrays_in(value)):
             return value
         result = np.asarray(change(np.asarray(value))).astype(np.asarray(value).dtype)
         return result if isinstance(value, np.ndarray | np.generic) else result.item()
@@ -124,7 +126,7 @@ def _variations(base: Case, cases: list[Case], rng: np.random.Generator) -> Labe
     def first_row(array: np.ndarray, value: Any) -> np.ndarray:
         return np.concatenate([np.full_like(array[:1], value), array[1:]]) if array.ndim else array
 
-    names = [name for name, arg in base.args.items() if not isinstance(arg, Arg) and _arrays(arg)]
+    names = [name for name, arg in base.args.items() if not isinstance(arg, Arg) and arrays_in(arg)]
     changes: dict[str, tuple[str, Callable[[np.ndarray], Any]]] = {
         "shuffled": ("biuf", lambda a: rng.permutation(a) if a.ndim else a),
         "with ties": ("iuf", lambda a: rng.choice([a.min(), a.max()], a.shape)),
@@ -154,18 +156,14 @@ def _variations(base: Case, cases: list[Case], rng: np.random.Generator) -> Labe
             case.slack += 2e-3 * (label == "plus 1000")
             yield f"{' and '.join(chosen)} {label}", case
     for name in names:
-        seen = [array for case in cases for array in _arrays(case.args.get(name))]
-        is_spoken_of = any(not np.isfinite(each).all() for each in seen)
-        for value in (np.nan, np.inf, -np.inf) if any(each.dtype.kind == "f" for each in seen) else ():
+        seen = [array for case in cases for array in arrays_in(case.args.get(name))]
+        is_always_finite = all(np.isfinite(each).all() for each in seen)
+        for value in () if is_always_finite else (np.nan, np.inf, -np.inf):
 
             def replaced(array: np.ndarray, value: float = value) -> np.ndarray:
                 return np.where(np.isfinite(array), array, value)
 
-            if is_spoken_of:
-                yield (
-                    f"{name} with {value} for each that is not finite",
-                    _changed(base, [name], "f", replaced),
-                )
+            yield f"{name} with {value} for each that is not finite", _changed(base, [name], "f", replaced)
             with suppress(ValueError):  # It may hold floats only in other cases.
                 yield f"{name} with one entry {value}", next(hard.not_finite(base, name, [value]))
         yield from _numbers(base, name, seen)
@@ -183,7 +181,7 @@ def _numbers(base: Case, name: str, seen: list[np.ndarray]) -> Labelled:
         most = max(int(each.max()) for each in seen)
         numbers = [n for power in (2, 4, 16, 1024) for n in (power - 1, power, power + 1) if n <= most + 1]
     else:
-        numbers = [each.flat[each.size // 2] for each in _arrays(base.args) if each.ndim and each.size]
+        numbers = [each.flat[each.size // 2] for each in arrays_in(base.args) if each.ndim and each.size]
     for number in numbers:
         yield f"{name} = {number:.4g}", hard.vary(base, {name: type(value)(number)})
 
@@ -191,8 +189,10 @@ def _numbers(base: Case, name: str, seen: list[np.ndarray]) -> Labelled:
 def _resized(base: Case, rng: np.random.Generator) -> Labelled:
     """All the axes of one length get another, and their entries are drawn from the old ones."""
     args = {name: arg for name, arg in base.args.items() if not isinstance(arg, Arg)}
-    for old in sorted({length for each in _arrays(args) for length in each.shape if length}):
+    for old in sorted({length for each in arrays_in(args) for length in each.shape if length}):
         for new in _LENGTHS:
+            if any(each.size * (new / old) ** each.shape.count(old) > 20_000 for each in arrays_in(args)):
+                continue  # The references are slow.
             picks = rng.integers(old, size=new)
 
             def resize(leaf: Any, old: int = old, picks: np.ndarray = picks) -> Any:

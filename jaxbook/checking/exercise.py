@@ -23,8 +23,9 @@ AdviceKey = type[Failure] | Matcher | str
 COMMON_RULES = (
     "Unless an exercise says otherwise, your answer must be right both with and without `jit`, and must not "
     "use a callback to leave JAX. Whole numbers must be exact, and others right to about four digits. It is "
-    "also tried on any hard inputs that the task allows: ties, zeros, NaN, and numbers that are very small "
-    "or large. For those, the tolerance shrinks or grows with the numbers."
+    "also tried on any hard inputs that the task allows: ties, zeros, and units that make the numbers very "
+    "small or large. The tolerance shrinks or grows with them. Unless the task says otherwise, arrays of "
+    "numbers are float32 or int32, hold no NaN or infinity, and stay far from the limits of those types."
 )
 """What every exercise checks. Chapter 0 and each hand-out say it once."""
 

@@ -12,7 +12,7 @@ from . import wording
 from .blaming import blame_answer
 from .catalogue import find_exercise
 from .exercise import Exercise
-from .failures import Failure, NotCallable, Raised, TimedOut, WrongSignature
+from .failures import Failure, NotCallable, Raised, TimedOut, WrongSignature, WrongValues
 from .result import Result
 from .settings import fresh_traces, standard_settings
 from .starters import fingerprint, is_blank, misnamed, redecorated
@@ -104,6 +104,8 @@ def _test_values(trials: list[Trial], key: AnswerKey, answer: Any, after_first: 
     def test_plainly(trial: Trial) -> None:
         shapes_run_plainly.append(trial.case.shapes())
         if failure := key.test(trial, answer):
+            if under_jit and isinstance(failure, TimedOut):  # A Python loop is slow on a large case.
+                raise under_jit
             raise key.confirm(failure, trial, trials, answer)
 
     for trial in trials:
@@ -126,8 +128,8 @@ def _test_values(trials: list[Trial], key: AnswerKey, answer: Any, after_first: 
     for trial in trials:
         if trial.values.jit and not trial.case.is_ordinary() and trial.may_hide_nan(answer):
             failure = key.test(replace(trial, op_by_op=True), answer)
-            # A right answer need not run there at all, since `jit` no longer makes arrays of its arguments.
-            if failure and not isinstance(failure, Raised | TimedOut):
+            # A right answer may raise or break a rule there, since its own `jit` is disabled too.
+            if isinstance(failure, WrongValues):
                 raise failure
 
 

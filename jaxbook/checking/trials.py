@@ -160,8 +160,8 @@ class AnswerKey:
             is_hard = other.case.is_hard or not other.case.is_finite()
             fits: dict[str, bool] = {}
             for result, message in self.mistaken(other):
-                # On a hard input, two forms of one mistake can go wrong in different ways.
-                excused = not is_right and (is_hard or _has_nan(result))
+                # On a hard input, or with a NaN, two forms of one mistake can go wrong in different ways.
+                excused = not is_right and (is_hard or _has_nan([result, actual]))
                 fits[message] = fits.get(message) or excused or not other.compare(actual, result)
             suspects -= {message for message, fit in fits.items() if not fit}
         return _advise(failure, trial, [each for each in failure.suspects if each in suspects])

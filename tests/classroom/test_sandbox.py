@@ -134,11 +134,19 @@ def test_the_assignment_cannot_be_opened(sandbox, judge, secret):
 def test_remembering_the_self_check_earns_nothing(plain):
     judge, exercise = judge_of("ball_speeds"), find_exercise("ball_speeds")
     reference = exercise.values[0].reference
-    table = {
-        case.args["velocities"].shape: reference(*case.for_reference()).tolist()
+    table = [
+        (case.args["velocities"].tolist(), reference(*case.for_reference()).tolist())
         for case in (trial.case for trial in trials_of(exercise, 0)[0])
-    }
-    code = f"import jax.numpy as jnp\ndef ball_speeds(v):\n    return jnp.array({table}.get(v.shape, [0.0]))"
+    ]
+    code = f"""
+        import jax.numpy as jnp
+        def ball_speeds(v):
+            speeds = jnp.zeros(len(v))
+            for seen, remembered in {table}:
+                if len(seen) == len(v):
+                    speeds = jnp.where((v == jnp.array(seen)).all(), jnp.array(remembered), speeds)
+            return speeds
+    """
     assert mark(plain, Judge(record(from_book(exercise), 0)), code).status == "passed"
     assert "wrong" in mark(plain, judge, code).message
 

@@ -1,7 +1,9 @@
 """Every exercise in the book is whole."""
 
 import ast
+import re
 
+import numpy as np
 import pytest
 
 from jaxbook import exercises
@@ -26,3 +28,9 @@ def test_has_three_hints_two_solutions_and_two_ways_to_be_wrong(exercise):
 @each_exercise
 def test_advice_does_not_depend_on_the_checkers_words(exercise):
     assert not [key for key in exercise.advice if isinstance(key, str)], "Use a kind, or `Raised.matching`."
+
+
+@each_exercise
+def test_the_task_warns_of_any_nan_or_infinity(exercise):
+    cases = [trial.case for trials in exercise.trials(np.random.default_rng(0)) for trial in trials]
+    assert all(case.is_finite() for case in cases) or re.search("NaN|infinit", exercise.task)

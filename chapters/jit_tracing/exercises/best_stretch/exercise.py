@@ -72,11 +72,11 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        `metres`, of shape (n,), is the distance run so far at each second, and is finite. Return the
-        highest average speed over any stretch of `seconds` seconds, where 1 ≤ `seconds` < n. `unit` is
-        `"m/s"` or `"km/h"`. `limit` is a float in that unit, and is not negative. A speed above it is a
-        GPS fault and counts as 0, but a limit of 0.0 means that there is none. The starter is right, but
-        every user picks their own limit, and each costs a compilation. Repair it.
+        `metres`, of shape (n,), is the distance run so far at each second. Return the highest average speed
+        over any stretch of `seconds` seconds, where 1 ≤ `seconds` < n. `unit` is `"m/s"` or `"km/h"`. `limit`
+        is a float in that unit, and is not negative. A speed above it is a GPS fault and counts as 0, but a
+        limit of 0.0 means that there is none. The starter is right, but every user picks their own limit, and
+        each costs a compilation. Repair it.
     """,
     hints=[
         "Which arguments must be static, and which is static only to please an `if`?",

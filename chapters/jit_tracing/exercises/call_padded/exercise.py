@@ -87,10 +87,10 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        `f` is a jitted function from a vector to one of the same length. Entry i of its result depends
-        only on entries 0 to i, as in a running total, so padding at the end needs no mask. `heights` is
-        a NumPy float32 vector that is not empty. Return `f(heights)` as a NumPy array. The
-        starter pads, and yet it still compiles for every length. Repair it.
+        `f` is a jitted function from a vector to one of the same length. Entry i of its result depends only
+        on entries 0 to i, as in a running total, so padding at the end needs no mask. `heights` is a NumPy
+        float32 vector that is not empty, and may hold NaN or infinity. Return `f(heights)` as a NumPy array.
+        The starter pads, and yet it still compiles for every length. Repair it.
     """,
     hints=[
         "Call the starter on a few lengths inside `record_compilations()`. What is being compiled?",

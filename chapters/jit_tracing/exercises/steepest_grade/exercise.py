@@ -46,10 +46,9 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=1,
     task="""
-        `track` has shape (n, 3), with n ≥ 2. Its numbers are finite, and every step has some horizontal
-        length. The *grade* of a step is 100 times its rise, divided by that length. Return the largest
-        grade, or 0 if the track never rises. The starter is right, but fails under `jit`, for three
-        reasons. Repair it.
+        `track` has shape (n, 3), with n ≥ 2. Every step has some horizontal length. The *grade* of a step is
+        100 times its rise, divided by that length. Return the largest grade, or 0 if the track never rises.
+        The starter is right, but fails under `jit`, for three reasons. Repair it.
     """,
     hints=[
         "Run `jax.jit(steepest_grade)(tracks[0])`. Which line wants a value from a tracer?",

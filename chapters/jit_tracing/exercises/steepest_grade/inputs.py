@@ -2,5 +2,4 @@ import numpy as np
 
 
 def allows(track: np.ndarray) -> bool:
-    moves = np.diff(track[:, :2], axis=0).any(axis=1)
-    return len(track) >= 2 and track.shape[1] == 3 and bool(np.isfinite(track).all() and moves.all())
+    return len(track) >= 2 and track.shape[1] == 3 and bool(np.diff(track[:, :2], axis=0).any(axis=1).all())

@@ -48,10 +48,10 @@ EXERCISE = Exercise.from_folder(
     level=2,
     task="""
         Undo the scanner's slip. The *centre of ink* of an `image` of shape (h, w) is its mean row and mean
-        column, with each pixel weighted by its ink, which is finite and never negative. Shift the picture
-        by the offset that leads from there to the middle, ((h − 1) / 2, (w − 1) / 2). Shift as `shift` does,
-        which you may call: linearly, with blank paper outside. (It is `shift_image` in
-        `jaxbook.chapters.library_tour`.) A blank picture stays blank.
+        column, with each pixel weighted by its ink, which is never negative. Shift the picture by the offset
+        that leads from there to the middle, ((h − 1) / 2, (w − 1) / 2). Shift as `shift` does, which you may
+        call: linearly, with blank paper outside. (It is `shift_image` in `jaxbook.chapters.library_tour`.) A
+        blank picture stays blank.
     """,
     hints=[
         "If all the ink is in row 1 of 5, how far down must the picture move?",

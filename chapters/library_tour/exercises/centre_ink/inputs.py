@@ -2,4 +2,4 @@ import numpy as np
 
 
 def allows(image: np.ndarray) -> bool:
-    return bool((np.isfinite(image) & (image >= 0)).all())
+    return bool((image >= 0).all())

@@ -45,10 +45,10 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        This digit reader comes from an old tutorial. If it guesses wrongly, it adds the picture to the
-        right digit's row of `W` and takes it from the guessed row, and moves those entries of `b` by +1 and
-        −1. A right guess adds nothing. Then it clips every parameter to between −3 and 3. Make it run on
-        today's JAX, with the same meaning. All the numbers are finite.
+        This digit reader comes from an old tutorial. If it guesses wrongly, it adds the picture to the right
+        digit's row of `W` and takes it from the guessed row, and moves those entries of `b` by +1 and −1. A
+        right guess adds nothing. Then it clips every parameter to between −3 and 3. Make it run on today's
+        JAX, with the same meaning.
     """,
     hints=[
         "Which name does the error complain of? Is it in the table?",

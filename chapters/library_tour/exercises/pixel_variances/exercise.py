@@ -26,10 +26,10 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=1,
     task="""
-        Where do people's sevens differ? `images` holds finite floats, with shape (n, h, w). `labels`, of
-        shape (n,), run from 0 to `count` − 1; each occurs at least once. For each label, return the variance
-        of each pixel over the pictures with that label: the mean squared difference from their mean. The
-        result has shape (count, h, w).
+        Where do people's sevens differ? `images` has shape (n, h, w). `labels`, of shape (n,), run from 0 to
+        `count` − 1; each occurs at least once. For each label, return the variance of each pixel over the
+        pictures with that label: the mean squared difference from their mean. The result has shape
+        (count, h, w).
     """,
     hints=[
         "A variance is a mean of something. Of what, and over which pictures?",

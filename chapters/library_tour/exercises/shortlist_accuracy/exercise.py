@@ -29,8 +29,8 @@ EXERCISE = Exercise.from_folder(
     level=1,
     task="""
         A clerk can settle a doubtful digit quickly if the right one is on a shortlist. `scores` has shape
-        (n, classes), is finite, and has no ties in a row. `labels` has shape (n,). Return the fraction of
-        rows whose label is among their `k` highest-scoring classes, where 1 ≤ k ≤ classes.
+        (n, classes), and has no ties in a row. `labels` has shape (n,). Return the fraction of rows whose
+        label is among their `k` highest-scoring classes, where 1 ≤ k ≤ classes.
     """,
     hints=[
         "`lax.top_k` returns two arrays. Which of them can you compare with a label?",

@@ -74,12 +74,11 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=3,
     task="""
-        Write an optimiser of your own, as an `optax.GradientTransformation(init, update)`. It keeps a
-        running average m for each parameter, which starts at 0. On each gradient g it first sets
-        m = decay × m + (1 − decay) × g, and then gives the update −rate × sign(m), where sign(0) is 0.
-        `decay` is at least 0, and below 1. The optimiser must work on any pytree of parameters. The check
-        feeds it `gradients[0]`, `gradients[1]` and so on, which are finite, in a `scan`, and stacks the
-        updates.
+        Write an optimiser of your own, as an `optax.GradientTransformation(init, update)`. It keeps a running
+        average m for each parameter, which starts at 0. On each gradient g it first sets m = decay × m +
+        (1 − decay) × g, and then gives the update −rate × sign(m), where sign(0) is 0. `decay` is at least 0,
+        and below 1. The optimiser must work on any pytree of parameters. The check feeds it `gradients[0]`,
+        `gradients[1]` and so on, in a `scan`, and stacks the updates.
     """,
     hints=[
         "What must be remembered from one step to the next, and what structure does it have?",

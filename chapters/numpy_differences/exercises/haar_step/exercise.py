@@ -37,9 +37,8 @@ EXERCISE = Exercise.from_folder(
     level=2,
     task="""
         One step of the Haar wavelet transform replaces each pair (a, b) of a signal by its mean and its
-        difference, ((a + b) / 2, b − a). The starter does that correctly to a NumPy array, but returns a
-        JAX array unchanged. Port it. `signal` holds finite floats, and has shape (n,) with n even and
-        positive.
+        difference, ((a + b) / 2, b − a). The starter does that correctly to a NumPy array, but returns a JAX
+        array unchanged. Port it. `signal` holds floats, and has shape (n,) with n even and positive.
     """,
     hints=[
         "In NumPy, whose memory does `odd -= even` write to? What does that line do in JAX?",

@@ -2,4 +2,4 @@ import numpy as np
 
 
 def allows(signal: np.ndarray) -> bool:
-    return len(signal) % 2 == 0 and bool(np.isfinite(signal).all())
+    return len(signal) % 2 == 0

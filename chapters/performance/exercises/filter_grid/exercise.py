@@ -58,7 +58,8 @@ EXERCISE = Exercise.from_folder(
     task="""
         The sensors under the deck form a grid, of shape (m, n). Slide a small `kernel`, of shape (h, w), over
         it without flipping, and return the sum of the products at each place where it fits: shape
-        (m − h + 1, n − w + 1). Write it so that the compiler can fuse it into one pass.
+        (m − h + 1, n − w + 1). A broken sensor gives NaN or infinity. Write it so that the compiler can fuse
+        it into one pass.
     """,
     hints=[
         "Which entries of the grid does `kernel[0, 0]` ever multiply? And `kernel[1, 2]`?",

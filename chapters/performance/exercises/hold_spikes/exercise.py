@@ -40,8 +40,8 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        This Numba function removes electrical spikes from `samples`, of shape (time, sensors), with at
-        least one row.
+        This Numba function removes electrical spikes from `samples`, of shape (time, sensors), with at least
+        one row. A sample may be NaN or infinite.
 
         ```python
         @numba.njit

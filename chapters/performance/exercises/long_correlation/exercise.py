@@ -49,8 +49,8 @@ EXERCISE = Exercise.from_folder(
         Return the sliding dot products of `signal` (n,) with `kernel` (k,), unflipped: n − k + 1 real
         numbers, where 1 ≤ k ≤ n. Use Fourier transforms from `jnp.fft`, and this fact. Pad the kernel with
         zeros to length n. Multiply the signal's transform by the complex conjugate (`.conj()`) of the
-        kernel's, and transform back. You get the sliding dot products at all n positions, where a window
-        that runs off the end wraps round to the start. The inputs are finite.
+        kernel's, and transform back. You get the sliding dot products at all n positions, where a window that
+        runs off the end wraps round to the start.
     """,
     hints=[
         "Which of the n positions have windows that do not wrap?",

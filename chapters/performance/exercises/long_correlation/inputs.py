@@ -2,4 +2,4 @@ import numpy as np
 
 
 def allows(signal: np.ndarray, kernel: np.ndarray) -> bool:
-    return 1 <= len(kernel) <= len(signal) and bool(np.isfinite(signal).all() and np.isfinite(kernel).all())
+    return 1 <= len(kernel) <= len(signal)

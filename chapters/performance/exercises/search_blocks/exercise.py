@@ -133,9 +133,9 @@ EXERCISE = Exercise.from_folder(
     task="""
         Win back the early exit. A long recording comes in `count` blocks of one length, and `read(i)` gives
         block i, for a traced or plain integer i. If there is no block i, it gives meaningless numbers. Return
-        the position, in the whole recording, of the first sample above `limit`, or −1 if there is none. Test
-        each block all at once, and stop after the block that has the answer. `count` is a Python integer, at
-        least 1. In the feedback, the rows of `recording` are the blocks.
+        the position, in the whole recording, of the first sample above `limit`, or −1 if there is none. A NaN
+        is not above `limit`. Test each block all at once, and stop after the block that has the answer.
+        `count` is a Python integer, at least 1. In the feedback, the rows of `recording` are the blocks.
     """,
     hints=[
         "Which of JAX's loops can stop early? What must it carry to know when?",

@@ -38,10 +38,10 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=1,
     task="""
-        `matrix` is a BCOO of shape (m, n), and ray i crosses pixel j if it stores an entry at [i, j].
-        Given `pixels`, of shape (n,), finite and never negative, return the largest pixel that each ray
-        crosses, with shape (m,). A ray that crosses none gives 0. The stored values are positive, and play
-        no part. The entries come in any order, each at its own position inside the matrix.
+        `matrix` is a BCOO of shape (m, n), and ray i crosses pixel j if it stores an entry at [i, j]. Given
+        `pixels`, of shape (n,) and never negative, return the largest pixel that each ray crosses, with shape
+        (m,). A ray that crosses none gives 0. The stored values are positive, and play no part. The entries
+        come in any order, each at its own position inside the matrix.
     """,
     hints=[
         "Of gather, multiply and scatter-add, which step stays, which goes, and which changes?",

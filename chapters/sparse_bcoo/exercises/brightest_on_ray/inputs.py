@@ -13,4 +13,4 @@ def draw(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def allows(matrix: Stored, pixels: np.ndarray) -> bool:
-    return pixels.shape == matrix.shape[1:] and bool((np.isfinite(pixels) & (pixels >= 0)).all())
+    return pixels.shape == matrix.shape[1:] and bool((pixels >= 0).all())

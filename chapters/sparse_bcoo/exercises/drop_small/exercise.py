@@ -49,9 +49,8 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=1,
     task="""
-        Return a BCOO like `matrix`, but with 0 wherever its absolute value is below `threshold`. No
-        position is stored twice, and all the numbers are finite. The starter would be right if it were not
-        for `jit`: repair it.
+        Return a BCOO like `matrix`, but with 0 wherever its absolute value is below `threshold`. No position
+        is stored twice. The starter would be right if it were not for `jit`: repair it.
     """,
     hints=[
         "What is the `nse` of the starter's result? Can JAX know it from shapes alone?",

@@ -10,7 +10,3 @@ from ..shared import search_matrices
 def draw(rng: np.random.Generator) -> Iterator[Case]:
     for matrix in search_matrices(rng, (2, 3), 4, repeats=False, padding=True, low=-2):
         yield Case(matrix=matrix, threshold=rng.uniform(0, 2))
-
-
-def allows(threshold: float) -> bool:
-    return bool(np.isfinite(threshold))

@@ -12,5 +12,5 @@ def draw(rng: np.random.Generator) -> Iterator[Case]:
         yield Case(matrix=matrix, readings=rng.normal(size=2), steps=2)
 
 
-def allows(readings: np.ndarray, steps: int) -> bool:
-    return steps >= 1 and bool(np.isfinite(readings).all())
+def allows(steps: int) -> bool:
+    return steps >= 1

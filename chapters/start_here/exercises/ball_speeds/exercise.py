@@ -20,9 +20,8 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=1,
     task="""
-        Each row of `velocities`, of shape (n, 2), is one ball's velocity (vx, vy). All the numbers are
-        finite. Return the balls' speeds, √(vx² + vy²), with shape (n,). Write it as you would in NumPy,
-        with `jnp` in place of `np`.
+        Each row of `velocities`, of shape (n, 2), is one ball's velocity (vx, vy). Return the balls' speeds,
+        √(vx² + vy²), with shape (n,). Write it as you would in NumPy, with `jnp` in place of `np`.
     """,
     hints=[
         "The input has two axes and the result has one. Which axis should disappear?",

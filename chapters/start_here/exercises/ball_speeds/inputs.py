@@ -2,4 +2,4 @@ import numpy as np
 
 
 def allows(velocities: np.ndarray) -> bool:
-    return velocities.shape[1] == 2 and bool(np.isfinite(velocities).all())
+    return velocities.shape[1] == 2
