@@ -40,7 +40,7 @@ class Case:
 
     def __init__(self, *, think: str = "", **args: Any) -> None:
         self.think = think
-        self.args = {
+        self.args: dict[str, Any] = {
             name: arg if isinstance(arg, Arg) else tree.map(_round, arg) for name, arg in args.items()
         }
 
