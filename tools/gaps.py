@@ -46,10 +46,10 @@ def _sorts(case: Case) -> Iterator[str]:
 
 
 def _parts(node: Any) -> Iterator[str]:
-    children, structure = tree.flatten(node, is_leaf=lambda each: each is not node)
+    children = tree.leaves(node, is_leaf=lambda each: each is not node)
     if node is None:
         yield "None"
-    elif structure.num_nodes == 1 and children:
+    elif children and children[0] is node:
         yield from ["a matrix"] * (np.ndim(node) > 1)
     elif type(node) is tuple:
         yield "a tuple"

@@ -13,8 +13,10 @@ from ..programs import Program, measure_jaxpr
 from .failures import LargeIntermediate, ProgramGrows, SequentialLoop, UsesCallback
 
 # Small first, so that a Python loop is caught before it is slow to trace. Large last, since at
-# small sizes a loop over chunks looks vectorised. Tracing allocates nothing.
+# small sizes a loop over chunks looks vectorised.
 _SIZES = (4, 13, 101, 1009, 50021)
+# Any larger, a table of n² entries would outgrow int32, or fill the memory if NumPy builds it while tracing.
+_MOST_FOR_A_TABLE = 8009
 
 ArgsOfSize = Callable[[int], Sequence[Any]]
 Call = Callable[..., Any] | None
@@ -120,9 +122,13 @@ def _test_growth(
     compiled_loop_allowed: bool,
     logarithmic: bool = False,
 ) -> None:
-    few = _SIZES[0]
-    small = trace_answer(answer, args(few), call)
-    for many in _SIZES[1:]:
+    few = many = _SIZES[0]
+    small = large = trace_answer(answer, args(few), call)
+    for size in _SIZES[1:]:
+        has_table = any(
+            math.prod(each) >= many**2 for op in large.operations for each in op.inputs + op.outputs
+        )
+        many = min(size, _MOST_FOR_A_TABLE) if has_table else size
         large = trace_answer(answer, args(many), call)
         # The slack admits JAX's own special cases for small shapes, and a binary search's few steps.
         if large.size > 2 * small.size * (math.log(many, few) if logarithmic else 1) + 10:

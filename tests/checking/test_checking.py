@@ -28,6 +28,7 @@ from jaxbook.checking import (
     headline,
     logarithmic_size,
     no_loop,
+    require,
     wording,
 )
 from jaxbook.checking.snippets import complete, define
@@ -113,6 +114,8 @@ def with_debugging(xs):
         lambda xs: sum(xs[:, column] for column in range(3)),
         lambda xs: jax.lax.fori_loop(0, 3, lambda j, total: total + xs[:, j], jnp.zeros(len(xs))),
         with_debugging,
+        lambda xs: np.eye(len(xs), dtype=np.float32) @ xs.sum(1),
+        lambda xs: jnp.diag(xs.sum(1)).ravel()[jnp.arange(len(xs)) * (len(xs) + 1) % len(xs) ** 2],
     ],
 )
 def test_right_answers_pass_twice(answer):
@@ -128,6 +131,26 @@ def test_a_python_loop_is_stopped_before_the_later_cases():
 
     assert "grows" in check(ROW_SUMS, looped).message
     assert (5, 3) not in shapes
+
+
+def test_a_rule_about_jit_is_not_applied_where_jit_is_disabled():
+    def call(answer, xs):
+        traced = []
+        jax.jit(lambda: traced.append(isinstance(jnp.sin(xs), jax.core.Tracer)))()
+        require(traced[0], "It is compiled.")
+        return answer(xs)
+
+    values = Values(lambda rng: [Case(xs=np.eye(2))], lambda xs: xs.sum(1), call=call)
+    assert check(dataclasses.replace(ROW_SUMS, values=[values]), lambda xs: (xs * (xs > 0)).sum(1)).passed
+
+
+def test_an_error_under_jit_is_reported_and_not_the_slowness_that_follows():
+    def in_python(xs):
+        while len(xs) > 2:
+            pass
+        return np.asarray(xs).sum(1)
+
+    assert isinstance(check(ROW_SUMS, in_python, timeout=1).failure, Raised)
 
 
 def test_constant_size_allows_a_compiled_loop():

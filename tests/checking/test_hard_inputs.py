@@ -7,6 +7,7 @@ import pytest
 from jaxbook import check
 from jaxbook.checking import Arg, Case, Exercise, Solution, Values, hard
 from tools.find_holes import attack
+from tools.gaps import gaps
 
 pytestmark = pytest.mark.usefixtures("quick_compilation")
 
@@ -102,3 +103,20 @@ def test_the_tool_finds_holes_until_the_hard_cases_close_them():
     ]
     report = attack(exercise(reference, *harder, **solutions))
     assert not report.holes and report.mutants > 15
+
+
+def test_the_tool_lists_the_sorts_of_input_that_no_case_has():
+    def lacking(*more):
+        code = "def f(xs, ys):\n    return xs + ys"
+        return attack(exercise(np.add, *more, code=code, other_way=code), only=()).gaps
+
+    sorts = {"`xs` is tiny", "`ys` holds a zero", "axis 0 of `xs` has length 1", "a length is 257 or more"}
+    assert sorts <= set(lacking())
+    sized = [Case(xs=np.ones(n), ys=np.ones(n)) for n in (1, 300)]
+    assert not sorts & set(lacking(*sized, *hard.scales(BASE, "xs", power=0), *hard.zeros(BASE, "ys")))
+
+
+def test_an_argument_with_several_sorts_of_container_should_have_the_others():
+    cases = [Case(tree=[np.ones((2, 2)), None]), Case(tree={"a": 1.0})]
+    assert gaps(cases, []) == ["`tree` holds a tuple", "`tree` holds a named tuple or a registered class"]
+    assert gaps(cases[:1], []) == []
