@@ -9,7 +9,7 @@ def _velocity_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(velocities=np.array([[3.0, 4.0], [0.0, -2.0], [5.0, 12.0]]))
     yield (drawn := Case(velocities=rng.normal(size=(3, 2))))
     yield Case(velocities=rng.normal(size=(1, 2)))
-    yield Case(velocities=rng.normal(size=(20, 2)))
+    yield Case(velocities=rng.normal(size=(257, 2)))
     yield from hard.zeros(drawn, "velocities")
     yield from hard.ties(drawn, "velocities")
     yield from hard.negatives(drawn, "velocities")

@@ -10,7 +10,7 @@ from jaxbook.checking import Case, Exercise, Mistake, Raised, Technique, Values,
 def _time_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(duration=2.0, count=5))
     yield Case(duration=rng.uniform(1, 5), count=2)
-    yield Case(duration=rng.uniform(1, 5), count=130)
+    yield Case(duration=rng.uniform(1, 5), count=257)
     yield hard.vary(first, {"duration": 0.0}, "Here `duration` is 0, so every time is 0.")
     yield from hard.scales(first, "duration", power=1)
 

@@ -6,31 +6,32 @@ import numpy as np
 from jaxbook.checking import Arg, Case, Exercise, Values, floats, hard, no_loop
 
 
+def _sine(frequency: float, text: str) -> Arg:
+    """All of these share their code, so only a value that they close over tells them apart."""
+    return Arg(lambda x: jnp.sin(frequency * x), lambda x: frequency * np.cos(frequency * x), text)
+
+
 def _slope_cases(rng: np.random.Generator) -> Iterator[Case]:
     square = Arg(lambda x: x**2, lambda x: 2 * x, "lambda x: x**2")
     yield (first := Case(f=square, xs=np.array([1.0, 3.0, -4.0])))
-    yield Case(f=Arg(jnp.tanh, lambda x: 1 / np.cosh(x) ** 2, "jnp.tanh"), xs=rng.normal(size=1))
+    yield Case(f=_sine(2.0, "lambda x: jnp.sin(2 * x)"), xs=rng.normal(size=1))
     yield Case(
         f=Arg(
             lambda x: jnp.hypot(*jnp.array([x, 2.0])),
             lambda x: x / np.hypot(x, 2),
             "lambda x: jnp.hypot(*jnp.array([x, 2.0]))",
         ),
-        xs=rng.normal(size=20),
+        xs=rng.normal(size=257),
     )
     yield Case(
-        f=Arg(
-            lambda x: jnp.sin(2.0**20 * x),
-            lambda x: 2.0**20 * np.cos(2.0**20 * x),
-            "lambda x: jnp.sin(2**20 * x)",
-        ),
+        f=_sine(2.0**20, "lambda x: jnp.sin(2**20 * x)"),
         xs=np.array([0.0, 1.0]),
         think="This function changes very quickly, and its derivative is about a million. The task asks for "
         "the exact derivative, which two nearby values of `f` cannot give here.",
     )
     yield from hard.zeros(first, "xs")
     yield from hard.ties(first, "xs")
-    yield from hard.scales(first, "xs", power=1)
+    yield from hard.scales(first, "xs", power=1, factors=(2.0**-40, 2.0**20))
 
 
 def _slopes(derivative: Callable[[float], float], xs: np.ndarray) -> np.ndarray:
