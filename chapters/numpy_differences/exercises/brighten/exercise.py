@@ -14,9 +14,11 @@ def _pixel_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(image=image, amount=-150, think="A negative amount darkens, and no pixel may go below 0.")
     for amount in (255, -255, 0, 40):
         yield Case(image=rng.integers(1, 200, (2, 2), np.uint8), amount=amount)
-    levels = rng.permutation(256).astype(np.uint8).reshape(8, 32)
+    levels = (rng.permutation(257) % 256).astype(np.uint8).reshape(1, 257)
     for amount in (1, -1, 127, 128, -128, -129, 255, -255, int(rng.integers(2, 127))):
-        yield Case(image=levels, amount=amount, think="This image holds every level from 0 to 255.")
+        yield Case(
+            image=levels, amount=amount, think="This image is one row, with every level from 0 to 255."
+        )
     yield hard.vary(first, {"image": np.zeros((2, 2), np.uint8)}, "This image is black throughout.")
 
 

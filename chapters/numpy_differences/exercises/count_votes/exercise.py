@@ -17,10 +17,11 @@ def _vote_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="Candidates 1, 3 and 4 got no votes, and each still needs its 0. Only `n` says how many stood.",
     )
     yield Case(votes=rng.integers(0, 3, 5), n=3)
+    yield Case(votes=np.array([0]), n=1, think="Here there is one vote, and one candidate.")
     yield Case(
-        votes=rng.permutation(np.append(rng.integers(1, 40, 60), np.full(260, rng.integers(1, 40)))),
-        n=40,
-        think="Here there are many candidates, and one of them has over 255 votes.",
+        votes=rng.permutation(np.r_[rng.integers(1, 257, 60), 256, np.full(260, rng.integers(1, 257))]),
+        n=257,
+        think="Here there are 257 candidates, and one of them has over 255 votes.",
     )
     for winner in range(3):
         yield hard.vary(first, {"votes": np.full(5, winner)}, f"Here every vote is for candidate {winner}.")

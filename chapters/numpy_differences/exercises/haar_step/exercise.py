@@ -20,7 +20,7 @@ def _haar_from_stale_values(signal: np.ndarray) -> np.ndarray:
 def _haar_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(signal=np.array([2.0, 6.0, 10.0, 4.0])))
     yield (drawn := Case(signal=rng.normal(size=4)))
-    for n in (2, 38):
+    for n in (2, 2 * 257):
         yield Case(signal=rng.normal(size=n))
     yield hard.vary(
         first,

@@ -51,12 +51,14 @@ def _drop_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(volumes=np.array([0.9, 0.3, 0.8, 0.3]), cells=np.array([-1, 2, 3, -3]), n=3)
     for _ in range(4):
         yield Case(volumes=rng.integers(1, 3, 4) / 8, cells=rng.integers(-1, 4, 4), n=3)
-    yield Case(
-        volumes=np.array([0.3, 0.6, 0.9]),
-        cells=np.array([4, 4, -1]),
-        n=5,
-        think="Here there are fewer drops than cells, and the last drop misses the strip.",
-    )
+    yield Case(volumes=np.array([0.3, 0.6, 0.2, 0.9]), cells=np.array([2, 2, 2, -1]), n=3)
+    for cell in (4, 0, -1, 5):
+        yield Case(
+            volumes=np.array([0.3]),
+            cells=np.array([cell]),
+            n=5,
+            think="Here there are five cells and only one drop, which may miss the strip.",
+        )
     yield hard.vary(
         first, {"cells": np.array([3, -1, 2**31 - 1, -(2**31)])}, "Here every drop misses the strip."
     )

@@ -31,14 +31,16 @@ def _lookup_cases(rng: np.random.Generator) -> Iterator[Case]:
         default=-2.5,
         think="Here every negative index is outside the table.",
     )
-    yield Case(
-        table=np.array([20_000_001]),
-        indices=np.array([0, 1, -1]),
-        default=-20_000_003,
-        think="Here the table and the default are integers. An integer cannot be NaN, and float32 cannot "
-        "hold either of these numbers exactly.",
-    )
-    yield Case(table=rng.normal(size=20), indices=rng.permutation(48) - 24, default=99.0)
+    for index in (1, 0, -1):
+        yield Case(
+            table=np.array([20_000_001]),
+            indices=np.array([index]),
+            default=-20_000_003,
+            think="Here there is one index, and the table and the default are integers. An integer cannot "
+            "be NaN, and float32 cannot hold either of these numbers exactly.",
+        )
+    indices = np.r_[rng.integers(-300, 300, 40), -258, -257, -1, 0, 255, 256, 257, 258]
+    yield Case(table=rng.normal(size=257), indices=rng.permutation(indices), default=99.0)
     yield hard.vary(
         first, {"indices": np.array([1, 1, 0, 1])}, "Here every index is inside, and one repeats."
     )

@@ -9,7 +9,7 @@ from jaxbook.checking import Case, Exercise, Mistake, Values, hard
 def _timestamp_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(timestamps=1_700_000_000 + np.array([0, 30, 60, 150])))
     yield Case(timestamps=np.array([45]))
-    yield Case(timestamps=2_000_000_000 + rng.integers(1, 200, 20).cumsum())
+    yield Case(timestamps=2_000_000_000 + rng.integers(1, 200, 257).cumsum())
     for start in (0, 2**24 - 1, 1_699_999_999):
         yield hard.vary(
             first,

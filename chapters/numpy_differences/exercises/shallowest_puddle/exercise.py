@@ -10,9 +10,10 @@ def _puddle_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(water=water))
     yield Case(water=np.zeros((2, 3)), think="This field is dry. What is the minimum when no cell counts?")
     yield Case(water=rng.uniform(0.1, 2, (2, 3)), think="Every cell of this field is wet.")
-    wide = rng.uniform(1, 2, (19, 4))
-    wide[-1, -1] = rng.uniform(0.1, 0.9)
-    yield Case(water=wide, think="Every cell of this field is wet, and the last is the shallowest.")
+    for shape in ((1, 257), (257, 1)):
+        strip = rng.uniform(1, 2, shape)
+        strip[-1, -1] = rng.uniform(0.1, 0.9)
+        yield Case(water=strip, think="Every cell of this narrow field is wet. The last is the shallowest.")
     yield hard.vary(first, {"water": np.array([[4.0, 0, 0], [0, 0, 0]])}, "Here only one cell is wet.")
     yield hard.vary(first, {"water": np.array([[0, 2.0, 2], [2, 0, 5]])}, "Here three cells tie.")
     yield hard.vary(

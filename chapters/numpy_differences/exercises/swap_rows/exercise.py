@@ -19,7 +19,7 @@ def _swap_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(matrix=np.array([[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]]), i=0, j=2))
     yield (drawn := Case(matrix=rng.normal(size=(3, 2)), i=1, j=0))
     yield Case(matrix=rng.normal(size=(3, 2)), i=1, j=1, think="A row swapped with itself stays as it was.")
-    yield Case(matrix=rng.normal(size=(20, 4)), i=18, j=3)
+    yield Case(matrix=rng.normal(size=(257, 4)), i=256, j=3)
     yield Case(
         matrix=np.array([[20_000_001], [-7], [3]]),
         i=2,
