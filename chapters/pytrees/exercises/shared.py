@@ -40,7 +40,9 @@ def show_tree(tree: Any) -> str:
         if not isinstance(value, np.ndarray | jax.Array):
             return Unquoted(describe(value))
         array = np.asarray(value)
-        entries = (array if array.dtype.kind in "biu" else array.astype(float).round(4)).tolist()
+        entries = array.tolist()
+        if array.dtype.kind not in "biu":
+            entries = jax.tree.map(lambda entry: float(f"{entry:.6g}"), array.astype(float).tolist())
         return Unquoted(f"array({entries}, {array.dtype})" if array.itemsize == 2 else f"array({entries})")
 
     return repr(jax.tree.map(leaf, tree))

@@ -25,7 +25,7 @@ def _require_book(answer: Any, what: str, entries: dict[Any, Any], double: Calla
     advice = (
         "Unflatten takes `(static, children)`, and returns a `Logbook` of each key with its child. "
         "The static part must hold all the keys, just as they are, in a form whose `==` notices their order, "
-        "such as a tuple."
+        "such as a tuple. Does yours come from the keys that the logbook has now?"
     )
     has_its_keys = type(result) is answer and list(result) == list(entries)
     if has_its_keys:
@@ -77,7 +77,7 @@ def _opens_in_order(answer: Any, rng: np.random.Generator) -> None:
 def _is_rebuilt(answer: Any, rng: np.random.Generator) -> None:
     books: list[dict[Any, Any]] = [{"noon": 1.0, "dawn": 2.0}, {18: [1.0, 2.0], "dawn": 3.0}, {}]
     books.append({("May", 1): None, None: 0.0, "tide": "ebb", "gulls": [], "dusk": 0.0})
-    hours = rng.choice(24, 4, replace=False)
+    hours = rng.choice(24, 12, replace=False)
     books.append({f"{hour}:00": float(rng.integers(1, 100)) for hour in hours})
     for entries in books:
         _require_book(answer, "`jax.tree.map(lambda x: 2 * x, book)`", entries, _double)
@@ -86,6 +86,19 @@ def _is_rebuilt(answer: Any, rng: np.random.Generator) -> None:
         "Doubling the list `[book, Logbook(dusk=3.0)]`",
         books[0],
         lambda book: _double([book, answer(dusk=3.0)])[0],
+    )
+
+    def double_a_growing_book(book: Any) -> Any:
+        growing = answer(noon=book["noon"])
+        _double(growing)
+        growing["dawn"] = book["dawn"]
+        return _double(growing)
+
+    _require_book(
+        answer,
+        "Doubling a logbook that was mapped over once before 'dawn' was added",
+        books[0],
+        double_a_growing_book,
     )
 
 
@@ -101,6 +114,8 @@ def _compiles_by_keys(answer: Any, _: np.random.Generator) -> None:
     )
     what = "After a call with 'noon' before 'dawn', the same jitted function"
     _require_book(answer, what, {"dawn": 5.0, "noon": 6.0}, fast)
+    _require_book(answer, "Doubling under `jit`", {18: 7.0}, fast)
+    _require_book(answer, "After a call with the integer key 18, the same jitted function", {"18": 8.0}, fast)
     latest = jax.jit(lambda book: book.latest())(answer(noon=1.0, dawn=2.0))
     require(latest == 2, f"Under `jit`, `Logbook(noon=1.0, dawn=2.0).latest()` gave {latest}, expected 2.0.")
 

@@ -16,6 +16,11 @@ def _fill_cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     kept, left, right = rng.choice(np.arange(1.0, 100), 3, replace=False).tolist()
     yield TreeCase(saved=Box((Pair(None, kept), None)), defaults=Box((Pair(left, right), None)))
+    yield TreeCase(
+        saved={"w": None, "w2": np.array([[1.0, 2.0]]), "wave": (None, 3.0)},
+        defaults={"w": np.array([[4.0], [5.0]]), "w2": np.array([[6.0, 7.0]]), "wave": (8.0, 9.0)},
+    )
+    yield TreeCase(saved=0.0, defaults=1.0)
     yield TreeCase(saved=None, defaults=[1.0, (2.0,)])
     yield TreeCase(
         saved={"frozen": False, "layers": [], "steps": 2**24 + 1, "tokens": None},

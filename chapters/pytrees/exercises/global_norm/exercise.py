@@ -30,7 +30,7 @@ def _norm_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield TreeCase(tree=Arg(halves, jax.tree.map(np.asarray, halves)))
     yield TreeCase(tree=np.array([[1.0, 2.0], [2.0, -4.0]]))
     yield from hard.zeros(first, "tree")
-    yield from hard.scales(first, "tree", power=1)
+    yield from hard.scales(first, "tree", power=1, factors=[2.0**-34, 2.0**20])
     yield hard.vary(
         first,
         {"tree": {"b": np.array([12.0]), "w": np.array([3.0, np.nan])}},

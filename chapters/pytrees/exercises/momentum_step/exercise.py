@@ -24,16 +24,18 @@ def _momentum_cases(rng: np.random.Generator) -> Iterator[Case]:
 
     makers: list[Callable[[], Any]] = [
         lambda: [(draw(2), draw(1)), (draw(2, 1), None)],
-        lambda: Box({"layer": Pair(draw(), draw(3))}),
+        lambda: Box({"layer": Pair(draw(), (None, draw(3))), "spare": ()}),
         lambda: draw(2),
+        lambda: (draw(), draw(2)),
     ]
-    for make, rate in zip(makers, (0.1, 0.25, 2.0), strict=True):
+    for make, rate in zip(makers, (0.1, 0.25, 2.0, 0.5), strict=True):
         yield TreeCase(params=make(), velocity=make(), gradient=make(), rate=rate)
     yield from hard.zeros(first, "gradient")
     yield from hard.zeros(first, "velocity")
+    yield from hard.zeros(first, "params")
     yield hard.vary(first, {"rate": 0.0}, "Here `rate` is 0. The parameters stay, but the velocity changes.")
     yield from hard.aliased(first, "velocity", "gradient")
-    yield from hard.scales(first, "params", "velocity", "gradient", power=1)
+    yield from hard.scales(first, "params", "velocity", "gradient", power=1, factors=[2.0**-34, 2.0**20])
 
 
 def _momentum(
@@ -51,7 +53,8 @@ def _momentum(
 def _split_at_tuples(params: Any, *_: Any) -> Any:
     pairs = jax.tree.map(lambda p: (p, p), params)
     return tuple(
-        jax.tree.map(itemgetter(i), pairs, is_leaf=lambda node: isinstance(node, tuple)) for i in (0, 1)
+        jax.tree.map(itemgetter(i), pairs, is_leaf=lambda node: isinstance(node, tuple) and len(node) == 2)
+        for i in (0, 1)
     )
 
 

@@ -4,9 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from jaxbook.checking import Case, Exercise, Mistake, Raised, Values
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values
 
 from ..shared import Box, Pair, TreeCase, plain_form, walk
+
+
+class Route(list[Any]):
+    """A subclass that is not registered, and so is a leaf."""
+
+    def __repr__(self) -> str:
+        return f"Route({list(self)})"
 
 
 def _random_nest(rng: np.random.Generator, wraps: int) -> Any:
@@ -34,6 +41,16 @@ def _depth_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield TreeCase(tree=None)
     yield TreeCase(tree=[[1], OrderedDict(a=[[], {}]), [2]])
     yield TreeCase(tree={"names": {"ebb"}, "steps": range(3)}, think="JAX opens neither a set nor a `range`.")
+    yield TreeCase(tree={"w[0]": "(ebb)", "{": 1}, think="Brackets in a key or in a string are only text.")
+    yield TreeCase(
+        tree=Arg([Route([[1], [2]])], [0]),
+        think="A `Route` is a subclass of `list` that is not registered. So it is a leaf.",
+    )
+    part = [[1]]
+    yield TreeCase(
+        tree=Arg([part, [[part]], part], [part, [[part]], part]),
+        think="Here one and the same list appears in three places. It counts in each of them.",
+    )
     yield TreeCase(
         tree=_random_nest(rng, 40), think="This tree is deep. The task sets no limit on the depth."
     )

@@ -11,18 +11,20 @@ from ..shared import Box, Pair, TreeCase, tree_values
 
 def _member_cases(rng: np.random.Generator) -> Iterator[Case]:
     def draw(*shape: int) -> np.ndarray:
-        return rng.integers(-20, 20, shape) / 2
+        return rng.integers(-10, 10, shape) + 0.5
 
     batch = {"b": np.array([1.0, 2.0, 3.0]), "w": np.array([4.0, 5.0, 6.0])}
     yield (first := TreeCase(batch=batch, axes={"b": 0, "w": None}, index=2))
-    yield TreeCase(batch=(draw(3, 3), draw(3, 2, 3), draw(3, 1)), axes=(1, -1, 0), index=1)
+    yield TreeCase(batch=(draw(3, 3), draw(3, 2, 3), draw(3, 1)), axes=(1, -1, -2), index=1)
     yield TreeCase(
         batch={"hidden": [draw(2), Pair(draw(), None)], "output": Box([draw(1, 2), draw(2, 2)])},
         axes={"hidden": None, "output": 1},
         index=0,
     )
-    yield TreeCase(batch=[draw(2), {"b": None, "w": draw(2, 3)}], axes=0, index=1)
-    yield TreeCase(batch=Box([[draw(2, 1), draw(1, 2, 3)], draw(2)]), axes=Box([-2, None]), index=1)
+    yield TreeCase(batch=[draw(1), {"b": None, "w": draw(1, 2)}], axes=0, index=0)
+    yield TreeCase(
+        batch=Box([[draw(2, 1), draw(1, 2, 3)], draw(2), draw(1, 3, 2)]), axes=Box([-2, None, 2]), index=1
+    )
     yield hard.vary(
         first,
         {"batch": {"b": np.array([np.nan, np.inf, -1e-30]), "w": np.array([np.nan, -np.inf, 1e30])}},

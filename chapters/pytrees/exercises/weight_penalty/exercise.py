@@ -21,7 +21,11 @@ def _penalty_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := TreeCase(params={"b": np.array([10.0]), "w": np.array([1.0, -2.0])}))
     yield TreeCase(
         params={
-            "hidden": [{"b": np.ones((1, 2)), "w": rng.normal(size=(2, 2)).round(1)}, {"w": np.array(3.0)}],
+            "hidden": [
+                {"b": np.ones((1, 2)), "w": rng.normal(size=(2, 1, 3)).round(1)},
+                {"w": np.array(3.0)},
+            ],
+            "norm": {"w": None},
             "scale": np.array(7.0),
             "w": np.array([0.5]),
             "wave": {"raw": np.array([4.0]), "w2": np.array([5.0]), "b": np.array([6.0])},
@@ -33,7 +37,8 @@ def _penalty_cases(rng: np.random.Generator) -> Iterator[Case]:
             "w": [np.array(4.0), {"b": np.array(5.0), "w": np.array(6.0)}],
         },
     )
-    for params in ({1: np.array(2.0)}, np.array([2.0])):
+    lookalikes = dict.fromkeys(["W", "hidden.w", "hidden/w"], np.array(2.0))
+    for params in ({1: np.array(2.0)}, np.array([2.0]), lookalikes):
         yield TreeCase(params=params, think='No leaf here is under a key "w", so the sum is 0.')
     for bias in (np.nan, np.inf, 1e6):
         yield hard.vary(
@@ -46,7 +51,7 @@ def _penalty_cases(rng: np.random.Generator) -> Iterator[Case]:
         {"params": {"b": np.array([10.0]), "w": np.array([1.0, np.nan])}},
         "Here a weight is NaN. Every weight counts, so the sum is NaN too.",
     )
-    yield from hard.scales(first, "params", power=2)
+    yield from hard.scales(first, "params", power=2, factors=[2.0**-34, 2.0**20])
 
 
 def _penalty(params: Any) -> float:

@@ -16,6 +16,8 @@ def _shape_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield TreeCase(shapes=(2, 1))
     yield TreeCase(shapes={"heads": [], "layers": [[(3,), (3,)]], "unused": (0, 3)})
     yield TreeCase(shapes=())
+    yield TreeCase(shapes={"layers": {0: (3,), 1: (2, 3)}})
+    yield TreeCase(shapes={})
 
 
 def _zeros(shapes: Any) -> Any:
