@@ -21,7 +21,9 @@ def _output_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(modes=np.array([0, 1, 2, 0, 1]), insides=np.array([2.0, 17.5, 25.0, 12.0, 23.0])))
     yield Case(modes=np.array([1, 0, 0, 1, 2]), insides=np.array([20.0, 5.0, 4.5, -3.0, 0.0]))
     yield Case(modes=np.array([3, -1, 2, 7, -2]), insides=np.array([2.0, 2.0, 2.0, 15.0, 1.0]))
-    yield Case(modes=rng.integers(-4, 6, 40), insides=rng.uniform(-5, 25, 40))
+    yield Case(modes=np.array([1]), insides=np.array([17.5]), think="With one boiler, the shape is (1,).")
+    yield Case(modes=rng.integers(-4, 6, 257), insides=rng.uniform(-5, 25, 257))
+    yield hard.vary(first, {"modes": np.ones(5, int)}, "Here all the boilers are in one mode.")
     yield hard.vary(
         first,
         {"modes": np.array([0, 0, 0, 1, 1]), "insides": np.array([5 - 2.0**-21, 0, -8, 0, 19.99])},
@@ -35,7 +37,7 @@ def _output_cases(rng: np.random.Generator) -> Iterator[Case]:
     extreme = {"insides": np.array([-1e6, -1e6, 1e6, 1e6, 1e6])}
     yield hard.vary(first, extreme, "The task sets no limit on the temperatures, or on the output of mode 1.")
     faulty = hard.vary(first, {"modes": np.array([2, 1, 3, 0, -1])})
-    yield from hard.masked(faulty, "insides", np.array([1, 0, 1, 0, 1], bool), [np.nan, -np.inf])
+    yield from hard.masked(faulty, "insides", np.array([1, 0, 1, 0, 1], bool), [np.nan, -np.inf, np.inf])
 
 
 EXERCISE = Exercise.from_folder(

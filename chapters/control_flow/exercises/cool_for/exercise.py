@@ -19,6 +19,11 @@ from jaxbook.checking import (
 
 from ..shared import LOOP_ADVICE, USE_SCAN
 
+_UNMEASURED = (
+    "Here the entries of `outsides` that must play no part are NaN and infinity. Multiplying by a mask does "
+    "not remove them, because 0 times either is NaN."
+)
+
 
 def _cool(start: float, outsides: np.ndarray, count: int, rate: float) -> tuple[float, float]:
     """The final temperature, and its derivative with respect to the rate."""
@@ -41,18 +46,21 @@ def _cooling(outsides: Any, count: int, rate: float, think: str = "") -> Case:
 def _cooling_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := _cooling([4, 8, -2, 6], 2, 0.25))
     yield _cooling([4, 8, -2, 6], 0, 0.25)
-    yield _cooling([4, 8, -2, 6], 1, 0.75)
+    yield _cooling([4], 1, 0.75)
     yield (drawn := _cooling(rng.uniform(1, 9, 4), 4, 0.1))
-    yield from hard.zeros(drawn, "start", "outsides")
-    yield from hard.negatives(drawn, "start", "outsides")
-    yield from hard.scales(drawn, "start", "outsides", power=1)
-    yield hard.vary(drawn, {"start": np.float64(-7.5)}, "Here the house starts colder than the air outside.")
-    yield from hard.masked(first, "outsides", np.arange(4) >= 2, [np.nan, np.inf])
+    yield next(hard.zeros(drawn, "start", "outsides"))
+    yield from hard.scales(drawn, "start", "outsides", power=1, factors=[2.0**-34, 2.0**20])
+    yield hard.vary(
+        drawn,
+        {"start": np.float64(-7.5), "outsides": np.array([-2.0, -9.0, -1.0, -4.0])},
+        "Here every temperature is negative, and the house starts colder than the air outside.",
+    )
+    yield hard.vary(first, {"outsides": np.array([4, 8, np.nan, np.inf])}, _UNMEASURED)
 
 
 def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := _cooling(rng.uniform(1, 9, 4).round(1), 2, 0.25))
-    yield from hard.masked(first, "outsides", np.arange(4) >= 2, [np.nan, np.inf])
+    yield hard.vary(first, {"outsides": np.array([4, 8, np.inf, np.nan])}, _UNMEASURED)
     yield _cooling([np.nan] * 4, 0, 0.25, "With no steps, the result is `start`, and its derivative is 0.")
     yield _cooling(
         [20, 0, 4, 8],
@@ -61,9 +69,12 @@ def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
         "The first gap is 0, and so is the second temperature outside. Both are steps like any other.",
     )
     yield hard.vary(first, {"rate": np.float64(2.0**-24)}, "Here `rate` is tiny, but the derivative is not.")
-    outsides = np.append([4, 8], rng.uniform(1, 9, 258))
-    yield _cooling(outsides, 260, 0.01, "There are many steps here, and even the first ones still count.")
-    yield _cooling(outsides, 2, 0.75, "Only 2 of these 260 entries are used. The others must play no part.")
+    outsides = np.append([4, 8], rng.uniform(1, 9, 255))
+    yield _cooling(outsides, 257, 0.01, "There are many steps here, and even the first ones still count.")
+    yield _cooling(outsides, 2, 0.75, "Only 2 of these 257 entries are used. The others must play no part.")
+    yield _cooling(
+        outsides, 256, 0.75, "Over so many steps, high powers of 1 − `rate` round to 0 in float32."
+    )
 
 
 EXERCISE = Exercise.from_folder(
@@ -102,12 +113,12 @@ EXERCISE = Exercise.from_folder(
         ),
         Values(
             _gradient_cases,
-            _cool,
-            call=lambda answer, *args: jax.value_and_grad(lambda rate: answer(*args[:3], rate))(args[3]),
-            shown="jax.value_and_grad(cool_for, argnums=3)",
+            lambda *args: tuple(2 * part for part in _cool(*args)),
+            call=lambda answer, *args: jax.value_and_grad(lambda rate: 2 * answer(*args[:3], rate))(args[3]),
+            shown="jax.value_and_grad(lambda rate: 2 * cool_for(start, outsides, count, rate))(rate)",
             rule="`jax.grad` gives its derivative with respect to `rate`.",
-            think="The result is the temperature and its derivative with respect to `rate`. Each of the "
-            "first `count` steps contributes to both, and no other step does.",
+            think="The result is twice the temperature, and twice its derivative with respect to `rate`. "
+            "Each of the first `count` steps contributes to both, and no other step does.",
         ),
     ],
     advice={

@@ -14,13 +14,19 @@ def _burns(burning: np.ndarray) -> list[int]:
 
 
 def _burn_cases(rng: np.random.Generator) -> Iterator[Case]:
-    patterns = "01110110 10011111 00000000 11111111 11101011 10000000 00000001 01010101 11011011 1 0"
+    patterns = "01110110 10011111 00000000 11111111 11101011 11011011 1 0"
     for pattern in patterns.split():
         yield Case(burning=np.array([digit == "1" for digit in pattern]))
-    burning, stop = rng.random(420) < 0.8, int(rng.integers(290, 390))
+    burning, stop = rng.random(513) < 0.8, int(rng.integers(290, 390))
     burning[30:stop], burning[[29, stop]] = True, False
     yield Case(burning=burning, think="The longest run is in the middle, and has several hundred steps.")
-    yield Case(burning=np.ones(420, bool), think="Here the whole array is one run.")
+    yield Case(burning=np.ones(513, bool), think="Here the whole array is one run.")
+    steps = np.arange(513)
+    yield Case(burning=steps % 2 == 0, think="Here there are 257 runs, of one step each.")
+    yield Case(
+        burning=(steps % 2 == 0) | (steps > 510), think="Here the longest run is the last of 256 runs."
+    )
+    yield from (Case(burning=steps == end, think="Here only one end is True.") for end in (0, 512))
 
 
 EXERCISE = Exercise.from_folder(

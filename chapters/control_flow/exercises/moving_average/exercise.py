@@ -21,7 +21,7 @@ def _average_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(xs=xs, alpha=np.float64(1), think="With α = 1, every y equals its x, and 1 − α is 0.")
     yield Case(xs=rng.uniform(10, 25, 4), alpha=np.float64(0.6))
     yield Case(xs=np.array([7.0]), alpha=np.float64(0.5), think="With one reading, the result is [x₀].")
-    long = rng.uniform(10, 25, 300)
+    long = rng.uniform(10, 25, 257)
     yield Case(
         xs=long,
         alpha=np.float64(0.95),
@@ -29,13 +29,14 @@ def _average_cases(rng: np.random.Generator) -> Iterator[Case]:
         "to 0 in float32.",
     )
     yield Case(xs=long, alpha=np.float64(0.01), think="With so small an α, even the oldest readings count.")
-    yield from hard.zeros(first, "xs")
+    yield Case(xs=long, alpha=np.float64(2.0**-14), think="With a tiny α, every y stays close to x₀.")
+    yield next(hard.zeros(first, "xs"))
     yield hard.vary(
         first,
         {"xs": np.array([1.0, -3.0, 2.0, -2.5])},
         "Here some readings are negative, and y₁ is exactly 0. That is an average like any other.",
     )
-    yield from hard.scales(first, "xs", power=1)
+    yield from hard.scales(first, "xs", power=1, factors=[2.0**-34, 2.0**20])
 
 
 EXERCISE = Exercise.from_folder(

@@ -14,9 +14,9 @@ def _reading_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (good := Case(reading=np.float64(20.5), estimate=mean, history=history))
     yield (failed := Case(reading=np.float64("nan"), estimate=mean, history=rng.uniform(15, 25, 3)))
     yield Case(reading=np.float64("nan"), estimate=latest, history=np.array([np.nan, 4.0, -2500.5]))
-    for reading in (0, -3.25, 1e30, -np.inf, np.inf):
+    for reading in (0, -1, 1e30, -np.inf, np.inf):
         yield hard.vary(good, {"reading": np.float64(reading)})
-    yield from hard.scales(good, "reading", power=1, factors=[2.0**-30])
+    yield from hard.scales(good, "reading", power=1, factors=[2.0**-34])
     yield from hard.masked(good, "history", np.ones(3, bool), [np.nan])
     yield hard.vary(
         failed,
@@ -33,7 +33,7 @@ def _estimates_lazily(answer: Any, _: np.random.Generator) -> None:
         return history.mean()
 
     compiled = jax.jit(lambda reading, history: answer(reading, estimate, history))
-    for reading in (20.5, 0.0, -3.25, np.inf):
+    for reading in (20.5, 0.0, -1.0, -3.25, -999.0, -9999.0, np.inf, -np.inf):
         jax.block_until_ready(compiled(np.float64(reading), np.ones(3)))
         jax.effects_barrier()
         require(

@@ -33,18 +33,20 @@ def _relay_cases(rng: np.random.Generator) -> Iterator[Case]:
     band: dict[str, Any] = {"low": np.float64(19), "high": np.float64(21)}
     yield (first := Case(readings=np.array([20.0, 18.0, 20.0, 22.0, 20.0]), **band))
     tie = "A reading that equals `low` or `high` leaves the relay as it was."
-    yield Case(readings=np.array([19.0, 18.0, 21.0, 22.0, 19.0]), think=tie, **band)
+    narrow: dict[str, Any] = {"low": np.float64(18.1), "high": np.float64(20.2)}
+    yield Case(readings=np.array([18.1, 18.0, 20.2, 20.3, 18.1]), think=tie, **narrow)
     yield Case(readings=np.array([21.0, 18.0, 19.0, 22.0, 21.0]), think=tie, **band)
-    yield Case(readings=np.array([18.9, 18.9, 21.1, 21.1, 18.9]), **band)
     yield Case(readings=np.array([15.0]), **band)
-    readings = rng.normal(size=340)
-    readings[20], readings[21:320] = -1, rng.uniform(-0.4, 0.9, 299)
+    wide: dict[str, Any] = {"low": np.float64(-0.5), "high": np.float64(1.25)}
+    yield Case(readings=rng.normal(size=513), **wide)
     yield Case(
-        readings=readings,
-        low=np.float64(-0.5),
-        high=np.float64(1.25),
-        think="Here the readings stay between `low` and `high` for about 300 steps, and the relay stays on.",
+        readings=np.append(-1, rng.uniform(-0.4, 0.9, 512)),
+        think="After the first, all 512 readings are between `low` and `high`, so the relay stays on.",
+        **wide,
     )
+    for low, high in [(0.1, 0.7), (17.3, 21.9), (-4.7, 19.6)]:
+        readings = np.resize([low, low - 1, high, high + 1], 513)
+        yield Case(readings=readings, low=np.float64(low), high=np.float64(high), think=tie)
     yield from hard.scales(first, "readings", "low", "high", power=0, factors=[2.0**-30, 2.0**20])
     frozen = {"readings": np.array([-2.0, -4, -2, 0, -2]), "low": np.float64(-3), "high": np.float64(-1)}
     yield hard.vary(first, frozen, "Here `low` and `high` are negative, and one reading is 0.")

@@ -46,6 +46,20 @@ def _search_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield from (_search(needed, most, think) for needed in (0, 1, most))
 
 
+def _compiled_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield _search(int(rng.integers(1, 100)), 100)
+    losses = np.array([299, 776, 450])
+
+    def is_enough(watts: Any) -> Any:
+        return (watts > losses).all()
+
+    yield Case(
+        is_enough=Arg(is_enough, is_enough, "lambda watts: (watts > np.array([299, 776, 450])).all()"),
+        most=np.int64(1_000_000),
+        think="This `is_enough` is right only for what the task promises: one integer in each call.",
+    )
+
+
 def _first_enough(is_enough: Callable[[int], bool], most: int) -> int:
     return bisect.bisect_left(range(most + 1), True, key=is_enough)
 
@@ -113,7 +127,7 @@ EXERCISE = Exercise.from_folder(
             ],
         ),
         Values(
-            lambda rng: [_search(int(rng.integers(1, 100)), 100), _search(777, 1_000_000)],
+            _compiled_cases,
             _first_enough,
             static=["is_enough"],
             think=_SEARCH_THINK,
