@@ -1,7 +1,7 @@
 """Judge a random answer by its statistics over many keys, never by its digits.
 
-Every test counts the keys for which some event happens. For a right answer that count is binomial
-with a known chance, and it is refused only in the exact tails, which together hold `FALSE_ALARM`.
+Every test counts the keys, or the independent draws, for which some event happens. For a right answer that
+count is binomial with a known chance, and it is refused only in the exact tails, which hold `FALSE_ALARM`.
 A check makes fewer than 100,000 such tests. So by the union bound, whatever the seed, it fails a right
 answer less than once in ten million, provided that different keys give independent draws.
 """
@@ -79,6 +79,14 @@ def surprising(counts: Any, total: int, chances: Any) -> np.ndarray:
     binomial = _stats().binom
     tails = binomial.cdf(counts, total, chances), binomial.sf(counts - 1, total, chances)
     return np.minimum(*tails) < FALSE_ALARM / 2
+
+
+def repeats(results: np.ndarray) -> np.ndarray:
+    """Pairs of positions whose rows of `results`, with a column for each key, are equal. Earliest first."""
+    order = np.lexsort(results.T)
+    ties = np.flatnonzero((results[order[1:]] == results[order[:-1]]).all(axis=1))
+    pairs = np.stack([order[ties], order[ties + 1]], axis=1)
+    return pairs[np.argsort(pairs[:, 0])]
 
 
 @dataclass(frozen=True)
@@ -170,6 +178,12 @@ class Experiment:
         with self._blame({name: batch[0] for name, batch in batches.items()}):
             compiled = self._jit(in_axes=(None, 0))
             return np.stack([compiled(np.array([1, i], np.uint32), batches) for i in (0, 1)], axis=-1)
+
+    def run_more(self, times: int, **inputs: Any) -> list[Any]:
+        """After `run`, the results for `times` further sets of `KEYS` keys. It compiles nothing new."""
+        with self._blame(inputs):
+            sets = (self._words + np.array([2 + i, 0], np.uint32) for i in range(times))
+            return [jax.tree.map(np.asarray, self._compiled(words, inputs)) for words in sets]
 
     def run(self, **inputs: Any) -> Sample:
         """The results. The first run also requires that the key, and nothing else, makes them vary."""

@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from jaxbook.chapters.random_keys._statistics import ADVICE, RULE, Draw, Experiment, law, require_draws
-from jaxbook.checking import Exercise, Technique, WrongShape, constant_size, floats
+from jaxbook.checking import Exercise, Technique, WrongShape, constant_size, floats, require
 
 
 def _outcome(key: jax.Array, plan: Any, unit: Any = 1.0) -> Any:
@@ -80,6 +80,30 @@ def _judge_plans(answer: Any, rng: np.random.Generator) -> None:
         )
 
 
+def _judge_many_trials(answer: Any, rng: np.random.Generator) -> None:
+    """A trial has two outcomes here, so the gap says how many had each, and that fixes the error exactly."""
+    n, shown = 257, "lambda key, plan: plan * jax.random.bernoulli(key)"
+
+    def call(key: jax.Array, plans: Any) -> jax.Array:
+        return jnp.stack(answer(lambda key, plan: plan * jax.random.bernoulli(key), key, plans, n))
+
+    trial = Experiment("compare_plans", call, rng, simulate=shown, n=str(n))
+    for gap, error in trial.explore(plans=np.array([[0.0, 1.0]]))[0, :, 1].T:
+        subject = f"With `simulate = {shown}`, the plans 0 and 1, and n = {n}, `compare_plans` returned"
+        require(
+            abs(n * gap - np.round(n * gap)) < 0.05 and 0 < gap < 1,
+            f"{subject} a gap of {gap:.5g}. That is not the mean of {n} independent zeros and ones.",
+            advice="Does each of the n trials count exactly once, whatever n is?",
+        )
+        expected = math.sqrt(gap * (1 - gap) / (n - 1))
+        require(
+            math.isclose(error, expected, rel_tol=1e-3),
+            f"{subject} a gap of {gap:.5g} and an error of {error:.5g}. For zeros and ones with that mean, "
+            f"the error is {expected:.5g}.",
+            advice="It is the standard deviation of the same n differences, with `ddof=1`, divided by √n.",
+        )
+
+
 EXERCISE = Exercise.from_folder(
     __file__,
     level=3,
@@ -104,6 +128,7 @@ EXERCISE = Exercise.from_folder(
             call=lambda answer, trials: answer(_outcome, jax.random.key(0), jnp.ones(3), len(trials)),
             think="Map over an array of n keys.",
         ),
+        Technique("It is also tried with a few hundred trials.", _judge_many_trials),
     ],
     advice={**ADVICE, WrongShape: "Both results have one entry for each plan, `plans[0]` included."},
 )

@@ -9,9 +9,11 @@ from jaxbook.chapters.random_keys._statistics import (
     Draw,
     Experiment,
     law,
+    repeats,
     require_draws,
+    surprising,
 )
-from jaxbook.checking import Exercise, Technique, floats, logarithmic_size
+from jaxbook.checking import Exercise, Technique, floats, logarithmic_size, require
 
 from ..shared import with_key
 
@@ -42,6 +44,39 @@ def _require_fresh_steps(trial: Experiment, shares: np.ndarray) -> None:
     )
 
 
+def _judge_long_path(answer: Any, rng: np.random.Generator) -> None:
+    """The steps of one path are independent, so two long paths are a large enough sample."""
+    trial = Experiment("lateness_path", lambda key, shares: answer(key, shares), rng)
+    stops, shares = 1025, (0.0, 0.75, 1.0)
+    paths = trial.explore(shares=np.outer(shares, np.ones(stops)))
+    for share, late in zip(shares, paths, strict=True):
+        subject = f"For {stops:,} stops with a share of {share:g} each, `lateness_path`"
+        advice = (
+            "It is right for a few stops. However long the route, each stop adds a fresh standard normal "
+            "draw z[t] to its share of the lateness before. Does your answer have a limit on the length, or "
+            "divide by a long product of shares?"
+        )
+        # A right answer may meet the log of a uniform 0, but hardly with both keys.
+        require(np.isfinite(late).all(axis=0).any(), f"{subject} returned NaN or infinity.", advice=advice)
+        late = late[:, np.isfinite(late).all(axis=0)]
+        steps = late - share * np.pad(late[:-1], [(1, 0), (0, 0)])
+        for size in (0.5, 2, 6):
+            count, chance = int((abs(steps) > size).sum()), 2 * law("norm").sf(size)
+            require(
+                not surprising(count, steps.size, chance),
+                f"{subject} took {count:,} of {steps.size:,} steps with |z[t]| above {size}, expected about "
+                f"{chance * steps.size:,.0f}.",
+                advice=advice,
+            )
+        if not share and len(pairs := repeats(steps)) >= 20:
+            require(
+                False,
+                f"{subject} drew the same at stops {pairs[0, 0]} and {pairs[0, 1]}. In all, {len(pairs):,} "
+                "draws repeat another.",
+                advice=advice,
+            )
+
+
 EXERCISE = Exercise.from_folder(
     __file__,
     level=1,
@@ -59,6 +94,7 @@ EXERCISE = Exercise.from_folder(
     techniques=[
         Technique(f"{RULE} {ONE_USE}", _judge_path),
         logarithmic_size("stops", lambda n: [floats(n)], call=with_key, think="Let `scan` do the looping."),
+        Technique("It is also tried on a route with about a thousand stops.", _judge_long_path),
     ],
     advice=ADVICE,
 )

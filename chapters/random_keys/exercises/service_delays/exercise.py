@@ -87,6 +87,7 @@ def _judge_services(answer: Any, rng: np.random.Generator) -> None:
             ),
             narrow=partial(_two_services, sample, pairs),
         )
+    trial.require_shapes(np.zeros(1), trains=np.array([7]), days=np.array([1]))
 
 
 EXERCISE = Exercise.from_folder(

@@ -3,7 +3,15 @@ from typing import Any
 import jax
 import numpy as np
 
-from jaxbook.chapters.random_keys._statistics import ADVICE, RULE, Draw, Experiment, law, require_draws
+from jaxbook.chapters.random_keys._statistics import (
+    ADVICE,
+    RULE,
+    Draw,
+    Experiment,
+    law,
+    repeats,
+    require_draws,
+)
 from jaxbook.checking import Exercise, Technique, WrongShape, floats, no_loop, require
 
 from ..shared import REUSED
@@ -13,15 +21,27 @@ def _overrun(key: jax.Array, mean: Any, slack: Any) -> Any:
     return mean * jax.random.exponential(key) - slack
 
 
-def _experiment(answer: Any, rng: np.random.Generator) -> Experiment:
-    shown = "lambda key, mean, slack: mean * jax.random.exponential(key) - slack"
+def _margin(key: jax.Array, mean: Any, slack: Any) -> Any:
+    return slack - mean * jax.random.uniform(key)
+
+
+_SHOWN = {
+    _overrun: "lambda key, mean, slack: mean * jax.random.exponential(key) - slack",
+    _margin: "lambda key, mean, slack: slack - mean * jax.random.uniform(key)",
+}
+
+
+def _experiment(answer: Any, simulate: Any, rng: np.random.Generator) -> Experiment:
     return Experiment(
-        "simulate_grid", lambda key, means, slacks: answer(_overrun, key, means, slacks), rng, simulate=shown
+        "simulate_grid",
+        lambda key, means, slacks: answer(simulate, key, means, slacks),
+        rng,
+        simulate=_SHOWN[simulate],
     )
 
 
 def _judge_grid(answer: Any, rng: np.random.Generator) -> None:
-    trial = _experiment(answer, rng)
+    trial = _experiment(answer, _overrun, rng)
     for a, b in [(2, 3), (3, 2), (1, 1)]:
         trial.require_shapes(np.zeros((a, b)), means=np.ones(a), slacks=np.ones(b))
     for means, slacks in [
@@ -48,14 +68,19 @@ def _judge_grid(answer: Any, rng: np.random.Generator) -> None:
 
 def _judge_long_tables(answer: Any, rng: np.random.Generator) -> None:
     """A cell number such as `1000 * i + j`, or one made with the wrong length, repeats in one of these."""
-    trial = _experiment(answer, rng)
+    trial = _experiment(answer, _margin, rng)
     for a, b in [(2, 10_100), (10_100, 2)]:
         entries = trial.explore(means=np.ones((1, a)), slacks=np.zeros((1, b))).reshape(a * b, 2)
-        order = np.lexsort(entries.T)
-        ties = np.flatnonzero((np.diff(entries[order], axis=0) == 0).all(axis=1))
-        if len(ties) >= 10:  # Even one tie for both keys has a chance below one in 100,000.
-            tie = ties[order[ties].argmin()]
-            first, second = (list(divmod(int(at), b)) for at in order[tie : tie + 2])
+        stray = entries[~((entries >= -1) & (entries <= 0))]
+        if stray.size:
+            require(
+                False,
+                f"With `simulate = {_SHOWN[_margin]}`, means of 1 and slacks of 0, `simulate_grid` returned "
+                f"an entry of {stray[0]:.4g}, expected from −1 to 0.",
+                advice="Does every entry come from the `simulate` that was passed in this call?",
+            )
+        if len(ties := repeats(entries)) >= 10:  # Even one has a chance below one in 100,000.
+            first, second = (list(divmod(int(at), b)) for at in ties[0])
             require(
                 False,
                 f"For {a:,} equal means and {b:,} equal slacks, entry {first} and entry {second} of "

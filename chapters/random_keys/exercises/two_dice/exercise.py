@@ -3,7 +3,15 @@ from typing import Any
 
 import numpy as np
 
-from jaxbook.chapters.random_keys._statistics import ADVICE, RULE, Draw, Experiment, law, require_draws
+from jaxbook.chapters.random_keys._statistics import (
+    ADVICE,
+    RULE,
+    Draw,
+    Experiment,
+    law,
+    require_draws,
+    surprising,
+)
 from jaxbook.checking import Exercise, Raised, Technique, require
 
 from ..shared import REUSED
@@ -15,7 +23,8 @@ def _judge_dice(answer: Any, rng: np.random.Generator) -> None:
 
     for n in (4, 1, 13):
         rolling(n).require_shapes((np.zeros(n), np.zeros(n)), np.zeros((2, n)))
-    sample = rolling(4).run()
+    trial = rolling(4)
+    sample = trial.run()
     dice = sample.results if isinstance(sample.results, tuple | list) else sample.results.swapaxes(0, 1)
     for die in dice:
         require(
@@ -64,6 +73,21 @@ def _judge_dice(answer: Any, rng: np.random.Generator) -> None:
         "Two independent rolls are the same one time in six. Do you deal them from a shuffled pool, or "
         "otherwise draw without replacement?",
     )
+    _require_no_small_bias(np.ravel(trial.run_more(6)))
+
+
+def _require_no_small_bias(rolls: np.ndarray) -> None:
+    """Counting several faces together finds a bias that is too small to show in any one of them."""
+    counts = {face: int((rolls == face).sum()) for face in range(1, 7)}
+    for faces in (some for size in (1, 2, 3) for some in itertools.combinations(counts, size)):
+        count, chance = sum(counts[face] for face in faces), len(faces) / 6
+        require(
+            not surprising(count, len(rolls), chance),
+            f"In {len(rolls):,} rolls, `two_dice` showed {' or '.join(map(str, faces))} {count:,} times, "
+            f"expected about {chance * len(rolls):,.0f}.",
+            advice="The dice are slightly unfair. Do you make a face from a number with few values? The 256 "
+            "values of a byte cannot be shared equally among six faces. `jax.random.randint` avoids that.",
+        )
 
 
 EXERCISE = Exercise.from_folder(
@@ -78,7 +102,9 @@ EXERCISE = Exercise.from_folder(
         "`jax.random.randint(key, shape, low, high)` includes `low` and excludes `high`.",
         "Split the key in two, and call `jax.random.randint(part, (n,), 1, 7)` with each part.",
     ],
-    techniques=[Technique(f"`n` is static. {RULE}", _judge_dice)],
+    techniques=[
+        Technique(f"`n` is static. {RULE} Further keys are used to look for a small bias.", _judge_dice)
+    ],
     advice={
         **ADVICE,
         Raised.matching(
