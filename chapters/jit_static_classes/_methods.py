@@ -114,6 +114,19 @@ class Method:
     def run(self, obj: Any, *args: Any) -> Any:
         return getattr(obj, self.name)(*args)
 
+    def after_a_trace(self, obj: Any, *args: Any) -> Any:
+        """The result outside `jit`, from an object that a jitted function has closed over before."""
+        jax.jit(lambda *traced: self.run(obj, *traced)).trace(*args)
+        try:
+            return jax.device_get(self.run(obj, *args))
+        except (jax.errors.UnexpectedTracerError, jax.errors.TracerArrayConversionError) as error:
+            raise Raised(
+                subject=f"After a call of `jax.jit(obj.{self.name})`, `obj.{self.name}`",
+                error=error,
+                advice="Does the method store a result on `self`, or use a `cached_property`? What it "
+                "stored under `jit` was a tracer. Compute it anew in each call.",
+            ) from error
+
     def jitted(self) -> tuple[Callable[..., Any], Any]:
         """A new `jit` of the method, which explains its errors, and its counter of traces."""
 

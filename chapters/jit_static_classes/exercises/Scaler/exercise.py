@@ -37,7 +37,7 @@ def _scaler_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 def _scaler_sequences(rng: np.random.Generator) -> Iterator[Case]:
     settings = [(2.0, "mul"), (4.0, "mul"), (4.0, "div"), (2.0, "mul"), (-0.5, "div"), (0.0, "mul")]
-    yield Case(settings=settings, x=np.array([1.0, 6.0]))
+    yield Case(settings=[*settings, (2.0**-30, "div")], x=np.array([1.0, 6.0]))
     yield Case(settings=[(factor, "div") for factor in rng.uniform(1, 3, size=2)], x=rng.normal(size=(2, 3)))
 
 
@@ -98,6 +98,17 @@ EXERCISE = Exercise.from_folder(
             jit=False,
             think="It passed outside `jit`. Inside, the object is rebuilt from its leaves and its static "
             "part. Do both fields make that trip, and does `==` on the static part notice a change?",
+        ),
+        Values(
+            lambda rng: [
+                Case(factor=np.float64(4), mode=mode, x=rng.uniform(1, 9, 2)) for mode in ("mul", "div")
+            ],
+            _scale,
+            call=lambda answer, factor, mode, x: _APPLY.after_a_trace(answer(factor, mode), x),
+            shown="Scaler(factor, mode).apply(x)",
+            rule="A scaler still works outside `jit` after a call of `jax.jit(scaler.apply)`.",
+            jit=False,
+            think="It was right the first time. Does a call of `apply` change the scaler?",
         ),
     ],
     techniques=[Technique("A new factor of the same type causes no new trace.", _factor_is_traced)],

@@ -10,7 +10,9 @@ _HEIGHT_AT = Method("Track", "height_at", "Do `__hash__` and `__eq__` both work?
 
 
 def _track_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield (first := Case(settings=[(4.0, 2.0), (4.0, 4.0), (8.0, 4.0), (2.0, 4.0)], position=1.0))
+    yield (
+        first := Case(settings=[(4.0, 2.0), (4.0, 4.0), (8.0, 4.0), (2.0, 4.0), (-2.0, 4.0)], position=1.0)
+    )
     yield Case(
         settings=[(-1.0, 1.0), (-2.0, 1.0)],
         position=rng.uniform(0.2, 0.8, size=2),
@@ -33,16 +35,16 @@ def _equal_tracks_share(answer: Any, _: np.random.Generator) -> None:
 
 
 def _track_is_frozen(answer: Any, _: np.random.Generator) -> None:
-    for name in ("height", "spacing"):
-        track = answer(4.0, 2.0)
+    for height, name in [(4.0, "height"), (4.0, "spacing"), (0.0, "height")]:
+        track = answer(height, 2.0)
         try:
             setattr(track, name, 3.0)
         except Exception:
             continue
         require(
             False,
-            f"`track.{name} = 3.0` raised no error.\n\nThe cache keeps the object itself as its key, so "
-            "a change can leave a stale program behind. Forbid the change.",
+            f"On `Track({height}, 2.0)`, `track.{name} = 3.0` raised no error.\n\nThe cache keeps the object "
+            "itself as its key, so a change can leave a stale program behind. Forbid the change.",
         )
 
 

@@ -31,6 +31,16 @@ def _trip_cases(rng: np.random.Generator) -> Iterator[Case]:
         {"legs": [(0.0, 2.0), (7.5, 0.5), (12.5, 0.0)]},
         "One leg has a speed of 0, and one takes no time. As in the starter, its speed counts all the same.",
     )
+    yield hard.vary(
+        first,
+        {"top_speed": 50.0},
+        "This meter has a top speed already, although its distance is 0.",
+    )
+    yield hard.vary(
+        first,
+        {"distance": 0, "top_speed": 0, "legs": [(2.5, 0.5)]},
+        "This meter starts with integers, but the leg's numbers are fractions.",
+    )
     yield from hard.scales(first, "legs", power={"distance": 2, "top_speed": 1})
 
 

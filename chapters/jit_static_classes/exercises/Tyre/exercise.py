@@ -123,6 +123,15 @@ EXERCISE = Exercise.from_folder(
             jit=False,
             think="It passed outside `jit`. Is the size a leaf, or hidden where the cache cannot see it?",
         ),
+        Values(
+            lambda rng: [Case(diameter=np.float64(rng.uniform(10, 30)), turns=10.0)],
+            _tyre_speed,
+            call=lambda answer, diameter, turns: _SPEED.after_a_trace(answer(diameter), turns),
+            shown="Tyre(diameter).speed(turns)",
+            rule="A tyre still works outside `jit` after a call of `jax.jit(tyre.speed)`.",
+            jit=False,
+            think="It was right the first time. Does a call of `speed` change the tyre?",
+        ),
     ],
     techniques=[
         Technique("A new diameter of the same type causes no new trace.", _diameter_is_traced),

@@ -30,6 +30,7 @@ def _coast_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(speeds=speeds, drag=0.25)
     yield Case(speeds=rng.uniform(0, 30, size=3), drag=0.125)
     yield Case(speeds=np.array([12.5]), drag=0.125)
+    yield Case(speeds=rng.uniform(0, 30, size=257), drag=0.125)
     yield hard.vary(first, {"drag": 0.0}, "With no drag, the speeds do not change.")
     yield from hard.zeros(first, "speeds")
     for unit in (2.0**-20, 2.0**20):

@@ -20,24 +20,30 @@ class _Spring:
     steps: int = field(metadata={"static": True})
 
 
-def _cost(spring: _Spring) -> jax.Array:
-    return spring.stiffness * jnp.sum(jnp.full(spring.steps, spring.damping) ** 2)
+def _cost(spring: _Spring, price: float = 1) -> jax.Array:
+    return price * spring.stiffness * jnp.sum(jnp.full(spring.steps, spring.damping) ** 2)
 
 
-def _cost_gradients(_: Any, springs: Settings) -> np.ndarray:
-    return np.array([[steps * c**2, 2 * steps * k * c, steps] for k, c, steps in springs])
+def _cost_gradients(price: float, springs: Settings) -> np.ndarray:
+    return np.array([[price * steps * c**2, 2 * price * steps * k * c, steps] for k, c, steps in springs])
+
+
+def _priced(price: float) -> Arg:
+    """The function for the answer, and its price for the reference. Every such function has the same code."""
+    shown = f"a function equal to {price} * steps * stiffness * damping**2, with steps static"
+    return Arg(lambda spring: _cost(spring, price), price, shown)
 
 
 @jax.tree_util.register_pytree_node_class
 class _Wheel:
-    def __init__(self, mass: Any, radius: Any, spokes: int, power: int) -> None:
+    def __init__(self, mass: Any, radius: Any, spokes: int, power: float) -> None:
         self.mass, self.radius, self.spokes, self.power = mass, radius, spokes, power
 
-    def tree_flatten(self) -> tuple[tuple[Any, Any], tuple[int, int]]:
+    def tree_flatten(self) -> tuple[tuple[Any, Any], tuple[int, float]]:
         return (self.mass, self.radius), (self.spokes, self.power)
 
     @classmethod
-    def tree_unflatten(cls, static: tuple[int, int], leaves: tuple[Any, Any]) -> "_Wheel":
+    def tree_unflatten(cls, static: tuple[int, float], leaves: tuple[Any, Any]) -> "_Wheel":
         return cls(*leaves, *static)
 
 
@@ -57,22 +63,27 @@ def _fleet(cls: type, settings: Settings) -> Arg:
 
 
 def _spring_cases(rng: np.random.Generator) -> Iterator[Case]:
-    f = Arg(_cost, None, "a function equal to steps * stiffness * damping**2, with steps static")
+    f = _priced(1)
     yield Case(f=f, springs=_fleet(_Spring, [(1.0, 2.0, 1), (3.0, 1.0, 1)]))
     stiffnesses = (rng.choice(np.arange(2, 40), 3, replace=False) / 4).tolist()
     springs = list(zip(stiffnesses, (2.0, -1.5, 0.0), (1, 2, 1), strict=True))
-    yield Case(f=f, springs=_fleet(_Spring, [*springs, springs[0]]))
+    yield Case(
+        f=_priced(3),
+        springs=_fleet(_Spring, [*springs, springs[0]]),
+        think="Here the springs differ in `steps`, and `f` is another function than in the call before. "
+        "Gradient i is that of this `f` for spring i, and keeps its static fields.",
+    )
     yield Case(f=f, springs=_fleet(_Spring, []), think="With no springs, the result is an empty list.")
 
 
 def _wheel_cases(rng: np.random.Generator) -> Iterator[Case]:
-    kinds = [(3, 2), (1, 2), (3, 3), (1, 2), (3, 2)]
+    kinds = [(3, 2.0), (1, 2.0), (3, 2.5), (1, 2.0), (3, 2.0)]
     yield Case(
         f=Arg(_inertia, None, "a function equal to spokes * mass * radius**power, with the last two static"),
         springs=_fleet(_Wheel, [(rng.uniform(1, 2), rng.uniform(1, 2), *kind) for kind in kinds]),
-        think="This class has other names, and two static fields, and it is not a dataclass. "
-        "`jax.tree.structure` holds all the static fields of any pytree, and `jax.tree.map` reaches all its "
-        "leaves.",
+        think="This class has other names, and two static fields, of which one is a float. It is not a "
+        "dataclass. `jax.tree.structure` holds all the static fields of any pytree, and `jax.tree.map` "
+        "reaches all its leaves.",
     )
 
 

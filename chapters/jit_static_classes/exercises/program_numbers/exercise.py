@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterator
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import jax
 import numpy as np
@@ -7,7 +8,25 @@ import numpy as np
 from jaxbook.checking import Arg, Case, Exercise, Mistake, Values
 
 
+class Point(NamedTuple):
+    """A named tuple, which Python takes for equal to a plain one."""
+
+    x: Any
+    y: Any
+
+
+@jax.tree_util.register_dataclass
+@dataclass(frozen=True)
+class Length:
+    """A registered class with a static field."""
+
+    values: Any
+    unit: str = field(metadata={"static": True})
+
+
 def _layout(tree: Any, leaf: Callable[[Any], Any] = lambda x: (x.shape, x.dtype)) -> Any:
+    if isinstance(tree, Length):
+        return "Length", tree.unit, _layout(tree.values, leaf)
     if isinstance(tree, dict):
         return "dict", [(key, _layout(tree[key], leaf)) for key in sorted(tree)]
     if isinstance(tree, list | tuple):
@@ -17,6 +36,8 @@ def _layout(tree: Any, leaf: Callable[[Any], Any] = lambda x: (x.shape, x.dtype)
 
 def _map_in_order(change: Callable[[Any], Any], tree: Any) -> Any:
     """As `jax.tree.map`, but a dict keeps the order of its keys."""
+    if isinstance(tree, Point | Length):
+        return jax.tree.map(change, tree)
     if isinstance(tree, dict):
         return {key: _map_in_order(change, child) for key, child in tree.items()}
     if isinstance(tree, list | tuple):
@@ -67,6 +88,21 @@ def _number_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="JAX sorts the keys of a dict. None is not a leaf, but it is part of the structure, and so is "
         "each level of nesting.",
     )
+    column, row = np.zeros((2, 1), np.float32), np.zeros((1, 2), np.float32)
+    yield _calls_case(
+        *[(0, tree) for tree in [(column, a), (a, row), (column, b)]],
+        think="Here the lengths 2, 1 and 2 are shared out among the leaves in two ways.",
+    )
+    yield _calls_case(
+        *[(0, tree) for tree in [(a, b), Point(a, b), Length(a, "m"), Length(a, "km"), Length(b, "m")]],
+        think="A named tuple is another container than a tuple. `Length` is a registered class whose `unit` "
+        "is static, and so is part of the structure.",
+    )
+    yield _calls_case(
+        *[(0, tree) for tree in [{1: a}, {"1": a}, (), [], {}, None, []]],
+        think="Only the two empty lists have the same structure.",
+    )
+    yield _calls_case(think="With no calls, the result is an empty list.")
     yield _calls_case(
         *[(static, a) for static in (-1, -2, 3, "3")], think="No two of these static values are equal."
     )
