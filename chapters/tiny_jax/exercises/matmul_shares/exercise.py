@@ -19,11 +19,15 @@ def _matmul_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(weight=np.array([[0.0, 1.0], [0.0, 0.0]]), x=x, y=y)
     yield (plain := drawn((), 2, 3, 4))
     yield from (drawn((2,), 3, 1, 2), drawn((3, 2), 3, 3, 3), drawn((2, 1, 2), 2, 3, 4))
+    yield drawn((257,), 1, 2, 1)
     yield hard.vary(
         drawn((1,), 1, 2, 1), {}, "Here several axes have length 1. Each share has the shape of its argument."
     )
     yield from hard.zeros(plain, "x", "y")
     yield from hard.scales(plain, "weight", "x", "y", power=2)
+    yield from hard.zeros(plain, "weight")
+    for name, power in [("weight", (1, 1)), ("x", (0, 1)), ("y", (1, 0))]:
+        yield from hard.scales(plain, name, power=power, factors=[2.0**-40])
 
 
 def _shares_by_entry(weight: np.ndarray, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

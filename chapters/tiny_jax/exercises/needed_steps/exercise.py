@@ -52,8 +52,10 @@ def _program_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="Here one step has three arguments, and one has only a constant. Some names are parts of "
         "others, and one is also that of a primitive.",
     )
-    long = [(f"v{i + 1}", "sin", [f"v{i}"]) for i in range(40)]
-    yield Case(steps=long, outputs=["v38"], think="Here an output depends on a step that is far before it.")
+    yield Case(steps=chain[:1], outputs=["b"], think="Here the program has only one step.")
+    # Two chains take turns, so that neither is too deep for an answer that uses recursion.
+    long = [(f"v{i + 2}", "sin", [f"v{i}"]) for i in range(130)]
+    yield Case(steps=long, outputs=["v129"], think="Here an output depends on a step that is far before it.")
 
 
 def _as_flags(answer: Any, steps: list[Any], outputs: list[str]) -> Any:

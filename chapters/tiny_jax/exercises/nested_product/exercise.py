@@ -77,6 +77,16 @@ def _nested_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(a=(2, 3.0, (1, 0.0, 2.0)), b=(2, 5.0, (1, 0.0, -4.0)), think=zero)
     yield from hard.aliased(mixed, "b", "a")
     yield from hard.scales(mixed, "a", "b", power=2)
+    for name in ("a", "b"):
+        yield from hard.scales(mixed, name, power=1, factors=[2.0**-60])
+    yield Case(
+        a=(2, 1.0, (1, 1.0, 2.0)),
+        b=(2, -1.0, (1, 1.0, 3.0)),
+        think="Here some values are 1, and two parts of the tangent cancel.",
+    )
+    # Unlike small integers, or two literals, these are different objects.
+    high, same = int("1000"), int("1000")
+    yield Case(a=(high, 3.0, 1.0), b=(same, 5.0, 2.0), think="Here the two levels are high, and equal.")
 
 
 EXERCISE = Exercise.from_folder(

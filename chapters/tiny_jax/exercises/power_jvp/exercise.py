@@ -14,10 +14,19 @@ def _power_cases(rng: np.random.Generator) -> Iterator[Case]:
     x, y, dx, dy = rng.uniform(1.5, 4, (4, 2, 3))
     yield (drawn := Case(x=x, y=y, dx=dx, dy=dy))
     yield Case(x=np.array([1e-20, 0.5]), y=np.array([0.5, -2.0]), dx=np.ones(2), dy=np.array([-1.0, 1.0]))
+    yield Case(x=np.array(1.5), y=np.array(2.5), dx=np.array(3.0), dy=np.array(0.5))
     yield from hard.negatives(drawn, "dx", "dy")
     yield from hard.zeros(drawn, "y")
     yield from hard.zeros(drawn, "dx", "dy")
     yield from hard.scales(drawn, "dx", "dy", power=1)
+    for moving, still in [("dx", "dy"), ("dy", "dx")]:
+        yield hard.vary(
+            drawn,
+            {moving: 2.0**-60 * drawn.args[moving], still: np.zeros((2, 3))},
+            f"Here `{still}` is 0, and `{moving}` is tiny. A rate that is tiny still counts.",
+        )
+    yield hard.vary(drawn, {"y": 2.0**-60 * y, "dy": np.zeros((2, 3))}, "Here `y` is tiny, but not 0.")
+    yield hard.vary(drawn, {"y": np.array([[2.0, -1, 3], [-2, 4, 1]])}, "Here `y` holds whole numbers.")
     yield hard.vary(drawn, {"x": np.ones((2, 3))}, "Here `x` is 1, whose logarithm is 0.")
     yield hard.vary(drawn, {"y": np.ones((2, 3))}, "Here `y` is 1, and it still changes at the rate `dy`.")
     yield hard.vary(drawn, {"x": 1e20 * x}, "Here `x` is very large.")

@@ -58,11 +58,24 @@ def _graph_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="Here the weight is an array, and some shares return that very array. Changing it in place, as "
         "`+=` does, changes it for every name that holds it.",
     )
+    yield Case(
+        graph=_graph({"x": [], "y": [("x", 2.0)], "z": [("y", 3.0)]}),
+        output="z",
+        weight=np.array([1.0, 0.0, -1.0]),
+        think="Here the weight is an array that holds a 0, and whose entries add up to 0.",
+    )
+    yield Case(graph=_graph({"x": []}), output="x", weight=3.0, think="Here the output is the only name.")
     names = [str(name) for name in rng.permutation(list("abcdefgh"))]
     slopes: Slopes = {names[0]: []}
     for i in range(1, 8):
         slopes[names[i]] = [(names[j], rng.uniform(0.5, 2)) for j in (i - 1, rng.integers(i))]
     yield Case(graph=_graph(dict(sorted(slopes.items()))), output=names[-1], weight=1.0)
+
+    names = [f"v{number}" for number in rng.permutation(100)]
+    slopes = {names[0]: []} | {name: [(arg, 1.0)] for arg, name in itertools.pairwise(names)}
+    slopes = dict(sorted(slopes.items()))
+    text = "100 names in one chain, in no order. Each function is lambda w: w."
+    yield Case(graph=Arg(slopes, slopes, text), output=names[-1], weight=2.0)
 
     # Each name uses both names of the layer before, so the routes double with each layer.
     names = [f"v{number}" for number in rng.permutation(61)]
@@ -128,9 +141,10 @@ EXERCISE = Exercise.from_folder(
         Sweep backwards through a graph whose order nobody recorded. The dict `graph` maps every name, in no
         particular order, to a list with a pair `(argument, share)` for each name that it was computed from.
         An input has an empty list, there are no cycles, and there are at most 100 names. `share(w)` is a
-        linear function: it turns the name's weight w into that argument's share. The name `output` has the
-        given `weight`, a float or a NumPy vector. Any other name's weight is the sum of its shares, or zero
-        if it gets none. Return a dict with the weight of every name. For y = 2x + 3x, the graph is
+        linear function: it turns the name's weight w into that argument's share, which has the same shape.
+        The name `output` has the given `weight`, a float or a NumPy vector. Any other name's weight is the
+        sum of its shares, or zero if it gets none. Return a dict with the weight of every name. For
+        y = 2x + 3x, the graph is
         `{"x": [], "y": [("x", lambda w: 2 * w), ("x", lambda w: 3 * w)]}`. If y has the weight 1, x gets 5.
     """,
     hints=[
