@@ -23,6 +23,13 @@ def _stretch_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (unlimited := Case(metres=metres, seconds=1, unit="m/s", limit=0.0))
     yield Case(metres=metres, seconds=1, unit="m/s", limit=4.0)
     yield Case(
+        metres=metres,
+        seconds=1,
+        unit="m/s",
+        limit=3.99998,
+        think="Here one speed is 4, which is only just above the limit. It is a fault like any other.",
+    )
+    yield Case(
         metres=metres, seconds=1, unit="m/s", limit=1.0, think="Every speed here is a fault, and counts as 0."
     )
     yield Case(metres=np.array([1.0, 3.5, 6.25, 8.0, 9.0]), seconds=1, unit="m/s", limit=2.6)
@@ -36,7 +43,7 @@ def _stretch_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="This run has three stretches of two seconds, and the last two are faults. A stretch that "
         "would run past the end does not count.",
     )
-    steps = rng.uniform(1, 5, 20)
+    steps = rng.uniform(1, 5, 262)
     steps[-1] += 25  # The last stretch is the fastest.
     yield Case(metres=steps.cumsum(), seconds=5, unit="m/s", limit=0.0)
     yield hard.vary(first, {"seconds": 4}, "Here the only stretch is the whole run.")
@@ -72,11 +79,11 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        `metres`, of shape (n,), is the distance run so far at each second. Return the highest average speed
-        over any stretch of `seconds` seconds, where 1 ≤ `seconds` < n. `unit` is `"m/s"` or `"km/h"`. `limit`
-        is a float in that unit, and is not negative. A speed above it is a GPS fault and counts as 0, but a
-        limit of 0.0 means that there is none. The starter is right, but every user picks their own limit, and
-        each costs a compilation. Repair it.
+        `metres`, of shape (n,), is the distance run so far at each second, so it never decreases. Return the
+        highest average speed over any stretch of `seconds` seconds, where 1 ≤ `seconds` < n. `unit` is
+        `"m/s"` or `"km/h"`. `limit` is a float in that unit, and is not negative. A speed above it is a GPS
+        fault and counts as 0, but a limit of 0.0 means that there is none. The starter is right, but every
+        user picks their own limit, and each costs a compilation. Repair it.
     """,
     hints=[
         "Which arguments must be static, and which is static only to please an `if`?",

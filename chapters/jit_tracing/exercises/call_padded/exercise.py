@@ -20,7 +20,11 @@ def _rise_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(f=f, heights=as_float32([5, 7, 4])))
     yield Case(f=f, heights=as_float32([2, 3, 9, 1]))
     running_total = Arg(jax.jit(jnp.cumsum), np.cumsum, "jax.jit(jnp.cumsum)")
-    yield Case(f=running_total, heights=as_float32(rng.uniform(1, 9, size=9)))
+    yield Case(
+        f=running_total,
+        heights=as_float32(rng.uniform(1, 9, size=3)),
+        think="Here the length is the same as in an earlier call, and `f` is another function.",
+    )
     yield Case(
         f=f,
         heights=as_float32(rng.integers(0, 99, 70_001)),

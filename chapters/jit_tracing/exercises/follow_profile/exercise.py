@@ -52,15 +52,21 @@ def _profile_traces_once(answer: Any, _: np.random.Generator) -> None:
 
 
 def _keeps_profiles_apart(answer: Any, _: np.random.Generator) -> None:
-    first = answer(_burn, {"kg": 70.0})
-    second = answer(lambda km, kg: km + kg, {"kg": 50.0})
-    results = [float(first(2.0)), float(second(2.0))]
-    require(
-        np.allclose(results, [142, 52]),
-        "`follow_profile` was called twice, with different models and profiles. For 2 km, the two functions "
-        f"then gave {results[0]:g} and {results[1]:g}, expected 142 and 52.",
-        advice="Each function needs its own model and profile. Is either kept in a global variable?",
-    )
+    def make_model(rate: float) -> Any:
+        return lambda km, kg: rate * km * kg
+
+    walk, run = make_model(1), make_model(2)
+    functions = [answer(model, {"kg": kg}) for model, kg in ((walk, 70.0), (run, 50.0), (walk, 60.0))]
+    for _round in range(2):  # The profiles stay as they are, so a second call gives the same.
+        results = [float(calories(2.0)) for calories in functions]
+        require(
+            np.allclose(results, [140, 200, 120]),
+            "`follow_profile` was given the model `1 * km * kg` with 70 kg, then `2 * km * kg` with 50 kg, "
+            "and then the first model with 60 kg. For 2 km, the three functions gave "
+            f"{results[0]:g}, {results[1]:g} and {results[2]:g}, expected 140, 200 and 120.",
+            advice="Each function needs its own model and profile, even if two models come from the same "
+            "line of code. Is either kept in a global variable or a cache?",
+        )
 
 
 EXERCISE = Exercise.from_folder(

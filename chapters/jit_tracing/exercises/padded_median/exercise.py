@@ -13,7 +13,9 @@ def _median_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (four := Case(padded=np.array([0.0, -4.0, 9.0, 3.0, 1.0, -50.0]), length=4))
     for length in (1, 2, 5):
         yield Case(padded=rng.normal(size=6), length=length)
-    yield Case(padded=rng.normal(size=40), length=int(rng.integers(20, 40)))
+    yield Case(padded=rng.normal(size=1), length=1)
+    for length in (int(rng.integers(20, 256)), 257, 300):
+        yield Case(padded=rng.normal(size=300), length=length)
     yield hard.vary(
         four,
         {"padded": np.array([-6.0, np.nan, np.inf, np.nan, -np.inf, 0.0]), "length": 1},

@@ -102,6 +102,19 @@ def _require_no_compilation(answer: Any) -> None:
         f"`cost` was given {size:,} steps at once, expected at most 4,096.",
         advice="Take a long track in several chunks, each within that limit.",
     )
+    _require_own_cost(answer, total)
+
+
+def _require_own_cost(answer: Any, total: Any) -> None:
+    other = answer(spy(lambda before, after: before + after)[0])  # A spy shares its code with the first.
+    results = [float(each(np.ones(3, np.float32))) for each in (total, other)]
+    require(
+        np.allclose(results, [2, 4]),
+        "`prepare_total` was called with one cost, and then with another. On a level track of two steps, "
+        f"the two functions gave {results[0]:g} and {results[1]:g}, expected 2 and 4.",
+        advice="Each `total` needs the program for its own `cost`. Is one kept in a global variable or a "
+        "cache?",
+    )
 
 
 EXERCISE = Exercise.from_folder(

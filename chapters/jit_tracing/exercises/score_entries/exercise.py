@@ -10,8 +10,13 @@ from jaxbook.checking import Arg, Case, Exercise, Mistake, Technique, Values, ha
 from ..shared import require_one_trace, spy
 
 
-def _score(km: Any, bonus: Any) -> Any:
-    return 10 * km + bonus
+def _make_score(rate: int) -> Arg:
+    """All of these share their code, so only `rate` tells them apart."""
+
+    def score(km: Any, bonus: Any) -> Any:
+        return rate * km + bonus
+
+    return Arg(score, score, f"lambda km, bonus: {rate} * km + bonus")
 
 
 def _score_converted(score: Any, entries: list[Any], bonus: Any, km_as: type, bonus_as: type) -> np.ndarray:
@@ -19,12 +24,22 @@ def _score_converted(score: Any, entries: list[Any], bonus: Any, km_as: type, bo
 
 
 def _score_cases(rng: np.random.Generator) -> Iterator[Case]:
-    score = Arg(_score, _score, "lambda km, bonus: 10 * km + bonus")
+    score = _make_score(10)
     yield (first := Case(score=score, entries=[5, 2.5], bonus=1))
     entries = [np.float32(0.25), 3, np.int32(7)]
     yield Case(score=score, entries=Arg(entries, [0.25, 3, 7], repr(entries)), bonus=0.5)
     score = Arg(lambda km, bonus: jnp.max(km) * bonus, np.multiply, "lambda km, bonus: jnp.max(km) * bonus")
     yield Case(score=score, entries=[rng.uniform(1, 3), rng.uniform(4, 9)], bonus=3.0)
+    yield hard.vary(
+        first,
+        {"score": _make_score(3)},
+        "Here the numbers are those of an earlier call, with another `score`.",
+    )
+    yield hard.vary(
+        first,
+        {"entries": rng.uniform(1, 9, 257).tolist()},
+        "Here there are 257 entries. The list can have any length, and each entry has its own score.",
+    )
     yield hard.vary(
         first, {"entries": [42.195], "bonus": -2.5}, "Here there is one entry, and `bonus` is negative."
     )
@@ -44,7 +59,7 @@ def _score_as_list(answer: Any, *args: Any) -> Any:
 
 
 def _scores_share_a_trace(answer: Any, _: np.random.Generator) -> None:
-    score, runs = spy(_score)
+    score, runs = spy(_make_score(10).for_answer)
     calls: list[Any] = [
         ([5, 2.5, np.float32(3)], 1),
         ([np.int32(8), np.float64(4), np.int64(6)], np.float32(0.5)),

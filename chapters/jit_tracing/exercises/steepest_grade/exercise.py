@@ -21,7 +21,7 @@ def _grade_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(track=track))
     yield Case(track=np.column_stack([track[:, :2], [10, 9, 8, 5]]))
     yield Case(track=np.array([[1.0, 2.0, -4.0], [-5.0, -6.0, 11.0]]))
-    steps = rng.uniform([1, -3, -0.5], [3, 3, 0.5], (20, 3))
+    steps = rng.uniform([1, -3, -0.5], [3, 3, 0.5], (258, 3))
     steps[-1, 2] = rng.uniform(2.5, 3)  # The last step is the steepest.
     yield Case(track=steps.cumsum(axis=0))
     yield hard.vary(first, {"track": track * [1, 1, 0]}, "This track is level.")

@@ -1,4 +1,4 @@
-"""BrokenRule: called twice"""
+"""BrokenRule: gave 140, 100 and 120"""
 
 import jax
 
