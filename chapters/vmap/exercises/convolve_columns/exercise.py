@@ -14,10 +14,11 @@ def _slide_columns(signals: np.ndarray, kernels: np.ndarray) -> np.ndarray:
 def _column_cases(rng: np.random.Generator) -> Iterator[Case]:
     signals = np.array([[0.0, 1.0], [1.0, 0.0], [2.0, 0.0], [3.0, 2.0], [4.0, 0.0]])
     yield Case(signals=signals, kernels=np.array([[2.0, 3.0, 4.0], [1.0, 0.0, -1.0]]))
-    for n, b, k in [(4, 1, 4), (5, 3, 3), (9, 4, 2)]:
-        yield Case(signals=rng.normal(size=(n, b)), kernels=rng.normal(size=(b, k)))
+    for n, b, k in [(12, 1, 12), (5, 3, 3), (4, 257, 1)]:
+        yield Case(signals=rng.uniform(-1, 1, (n, b)), kernels=rng.uniform(-1, 1, (b, k)))
     drawn = Case(signals=rng.normal(size=(5, 2)), kernels=rng.normal(size=(2, 3)))
     yield from hard.zeros(drawn, "kernels")
+    yield from hard.zeros(drawn, "signals")
     yield from hard.scales(drawn, "signals", "kernels", power=2)
 
 

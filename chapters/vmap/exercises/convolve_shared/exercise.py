@@ -14,10 +14,11 @@ def _slide_rows(signals: np.ndarray, kernel: np.ndarray) -> np.ndarray:
 def _shared_cases(rng: np.random.Generator) -> Iterator[Case]:
     signals = np.array([[0.0, 1.0, 2.0, 3.0, 4.0], [1.0, 0.0, 0.0, 2.0, 0.0]])
     yield Case(signals=signals, kernel=np.array([2.0, 3.0, 4.0]))
-    for b, n, k in [(1, 4, 1), (3, 4, 4), (5, 12, 2)]:
-        yield Case(signals=rng.normal(size=(b, n)), kernel=rng.normal(size=k))
+    for b, n, k in [(1, 4, 1), (3, 4, 4), (257, 20, 12)]:
+        yield Case(signals=rng.uniform(-1, 1, (b, n)), kernel=rng.uniform(-1, 1, k))
     drawn = Case(signals=rng.normal(size=(2, 5)), kernel=rng.normal(size=3))
     yield from hard.zeros(drawn, "kernel")
+    yield from hard.zeros(drawn, "signals")
     yield from hard.scales(drawn, "signals", "kernel", power=2)
 
 

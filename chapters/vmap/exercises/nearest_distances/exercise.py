@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import jax
 import numpy as np
 
 from jaxbook.checking import (
@@ -24,11 +25,12 @@ from ..shared import distances
 def _nearest_cases(rng: np.random.Generator) -> Iterator[Case]:
     queries, points = np.array([[0.0, 0.0], [3.0, 0.0]]), np.array([[0.0, 1.0], [3.0, 2.0], [6.0, 8.0]])
     yield (first := Case(queries=queries, points=points))
-    yield Case(queries=rng.uniform(-1, 1, (3, 1)), points=rng.uniform(-1, 1, (1, 1)))
+    for side in (1, -1):
+        yield Case(queries=side * rng.uniform(0.1, 1, (1, 1)), points=-side * rng.uniform(0.1, 1, (1, 1)))
     yield Case(
         queries=rng.uniform(-1, 1, (1009, 3)),
-        points=rng.uniform(-1, 1, (211, 3)),
-        think="Here there are 1,009 queries and 211 points. Both numbers are prime, so if you split either "
+        points=rng.uniform(-1, 1, (263, 3)),
+        think="Here there are 1,009 queries and 263 points. Both numbers are prime, so if you split either "
         "into chunks, the last chunk can be shorter than the others. Every query and every point counts.",
     )
     yield hard.vary(
@@ -53,6 +55,17 @@ def _takes_few_steps(answer: Any, _: np.random.Generator) -> None:
         f"The memory is small enough, but the program takes {counted} sequential steps, and 1,000 are "
         "allowed.",
         advice="Use a loop whose length follows from the shapes, and do a whole chunk in each of its steps.",
+    )
+
+
+def _keeps_full_chunks(answer: Any, _: np.random.Generator) -> None:
+    n = 192_000  # A multiple of 300, 500 and 512, and so of nearly every size that anyone picks.
+    shape = jax.eval_shape(answer, floats(n, 3), floats(5_000, 3)).shape
+    require(
+        shape == (n,),
+        f"For {n:,} queries, `nearest_distances` returns shape {shape}, expected {(n,)}.",
+        advice="Most chunk sizes divide this number exactly. What does your code do when there is no "
+        "padding and no remainder? For example, `xs[:-0]` is empty, and `xs[-0:]` is the whole array.",
     )
 
 
@@ -111,5 +124,6 @@ EXERCISE = Exercise.from_folder(
             think="`jax.lax.map` loops over chunks without copying the program for each.",
         ),
         Technique("Its loops take at most 1,000 steps.", _takes_few_steps),
+        Technique("It also works when the chunk size divides n exactly.", _keeps_full_chunks),
     ],
 )

@@ -9,10 +9,11 @@ from ..shared import distances
 
 def _distance_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(xs=np.array([[0.0, 0.0], [3.0, 0.0]]), ys=np.array([[0.0, 4.0], [3.0, 4.0], [6.0, 8.0]]))
-    yield Case(xs=rng.uniform(-1, 1, (1, 1)), ys=rng.uniform(-1, 1, (2, 1)))
+    for side in (1, -1):
+        yield Case(xs=side * rng.uniform(0.1, 1, (1, 1)), ys=-side * rng.uniform(0.1, 1, (1, 1)))
     yield Case(xs=rng.uniform(-1, 1, (3, 3)), ys=rng.uniform(-1, 1, (3, 3)))
     # Tight clusters, since at exactly equal points the rounding errors often cancel.
-    points = rng.uniform(-1, 1, (6, 7)).repeat(8, axis=0) + rng.uniform(-1e-5, 1e-5, (48, 7))
+    points = rng.uniform(-1, 1, (7, 7)).repeat(37, axis=0) + rng.uniform(-1e-5, 1e-5, (259, 7))
     yield Case(xs=points, ys=points, think="Here each point meets itself, and others very near it.")
     drawn = Case(xs=rng.uniform(-1, 1, (2, 2)), ys=rng.uniform(-1, 1, (3, 2)))
     yield from hard.zeros(drawn, "xs", "ys")

@@ -16,7 +16,8 @@ def _ragged_cases(rng: np.random.Generator) -> Iterator[Case]:
         lengths=np.array([2, 1, 3]),
         think="Only `lengths` says where padding starts. A zero can be data, and padding need not be zero.",
     )
-    yield Case(padded=rng.normal(size=(5, 6)), lengths=rng.integers(1, 6, size=5))
+    yield Case(padded=rng.normal(size=(1, 1)), lengths=np.array([1]))
+    yield Case(padded=rng.normal(size=(257, 260)), lengths=1 + rng.permutation(260)[:257])
     drawn = Case(padded=rng.normal(size=(2, 4)), lengths=np.array([3, 1]))
     yield from hard.masked(drawn, "padded", np.arange(4) >= drawn.args["lengths"][:, None])
     yield from hard.ties(drawn, "padded")

@@ -15,8 +15,8 @@ def _rescale_cases(rng: np.random.Generator) -> Iterator[Case]:
         signals=np.array([[1.0, 2.0, 5.0], [-3.0, 1.0, 0.0], [8.0, 6.0, 7.0]]),
         think="This batch is square. The signals are still its rows.",
     )
-    yield Case(signals=rng.normal(size=(1, 6)))
-    yield Case(signals=rng.normal(size=(7, 20)))
+    yield Case(signals=rng.normal(size=(1, 257)))
+    yield Case(signals=rng.normal(size=(257, 20)))
     yield hard.vary(
         first,
         {"signals": np.array([[5.0, 2.0, 5.0], [0.0, 0.0, 3.0]])},

@@ -17,10 +17,10 @@ def _rolling_cases(rng: np.random.Generator) -> Iterator[Case]:
     signals = np.array([[0.0, 1.0, 4.0, 9.0, 16.0], [5.0, 3.0, 8.0, 1.0, 2.0]])
     first = Case(f=Arg(rise, rise, "lambda window: window[-1] - window[0]"), signals=signals, width=3)
     yield first
-    yield Case(f=Arg(jnp.max, np.max, "jnp.max"), signals=rng.normal(size=(3, 4)), width=1)
+    yield Case(f=Arg(jnp.max, np.max, "jnp.max"), signals=rng.normal(size=(257, 1)), width=1)
     f = Arg(weighted, weighted, "lambda w: w[0] + 2 * w[1] + 4 * w[2] + 8 * w[3]")
     yield Case(f=f, signals=rng.normal(size=(1, 4)), width=4)
-    yield Case(f=Arg(jnp.median, np.median, "jnp.median"), signals=rng.normal(size=(4, 11)), width=6)
+    yield Case(f=Arg(jnp.median, np.median, "jnp.median"), signals=rng.normal(size=(2, 262)), width=6)
     yield from hard.scales(first, "signals", power=1)
     yield from hard.not_finite(first, "signals", [np.nan])
 
