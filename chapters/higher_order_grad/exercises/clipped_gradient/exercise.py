@@ -46,7 +46,14 @@ def _clipping_cases(rng: np.random.Generator) -> Iterator[Case]:
         ),
         "(params, example) ↦ (example[1:] @ params - example[0])**2",
     )
-    yield Case(loss=loss, params=rng.normal(size=3), examples=rng.normal(size=(9, 4)), limit=1.5)
+    yield Case(
+        loss=loss,
+        params=np.array([1.0]),
+        examples=np.array([[3.0, 2.0]]),
+        limit=1.5,
+        think="Here there is one example, and one parameter.",
+    )
+    yield Case(loss=loss, params=rng.normal(size=3), examples=rng.normal(size=(257, 4)), limit=1.5)
     on_the_limit = hard.vary(
         first,
         {"params": np.array([1.0, -0.5]), "examples": np.array([[4.0, 3.5], [0.5, 0.0], [-5.0, 7.5]])},
@@ -55,7 +62,8 @@ def _clipping_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield on_the_limit
     yield hard.vary(first, {"limit": 100.0}, "Here no gradient is longer than `limit`.")
     yield hard.vary(first, {"limit": 0.25}, "Here every gradient is longer than `limit`.")
-    yield from hard.scales(on_the_limit, "params", "examples", "limit", power=1)
+    yield from hard.scales(first, "limit", power=1, factors=[2.0**-30])
+    yield from hard.scales(on_the_limit, "params", "examples", "limit", power=1, factors=(2.0**-30, 2.0**20))
 
 
 EXERCISE = Exercise.from_folder(

@@ -37,10 +37,18 @@ def _downhill_cases(rng: np.random.Generator) -> Iterator[Case]:
         waves,
         "(data, params) ↦ (sum(r), r), where r = sin(data * params)",
     )
-    yield Case(f=f, data=rng.normal(size=4), params=rng.normal(size=4), rate=0.5)
+    yield Case(f=f, data=rng.uniform(1, 1.5, 1), params=rng.uniform(-0.8, -0.3, 1), rate=0.5)
     yield hard.vary(first, {"rate": 0.0}, "Here `rate` is 0, so `params` stays where it is.")
     yield hard.vary(first, {"params": np.array([0.5, -1.5]), "rate": 3.0}, "Here `rate` is above 1.")
+    yield hard.vary(first, {"rate": -0.5}, "Here `rate` is negative, so the step goes uphill.")
+    yield hard.vary(
+        first,
+        {"data": 2.0**-40 * data, "rate": 2.0**40},
+        "Here the gradient is tiny and `rate` is huge, so the step is of an ordinary size.",
+    )
     yield from hard.zeros(first, "data")
+    yield from hard.zeros(first, "params")
+    yield from hard.negatives(first, "data")
     yield from hard.scales(first, "params", power=(1, 2, 1), factors=[2.0**20])
     yield from hard.scales(first, "data", power=(2, 2, 1), factors=[2.0**20])
     yield from hard.scales(first, "params", "rate", power=(1, 0, 0), factors=[2.0**-20])

@@ -20,7 +20,7 @@ def _newton_step(residuals: TwiceByHand, x: np.ndarray) -> np.ndarray:
 
 def _gauss_newton_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(residuals=_curved(), x=np.array([1.0, 5.0])))
-    yield Case(residuals=_ranging(rng.uniform(-2, 2, (8, 3))), x=rng.uniform(-0.5, 0.5, 3))
+    yield Case(residuals=_ranging(rng.uniform(-2, 2, (257, 3))), x=rng.uniform(-0.5, 0.5, 3))
     yield hard.vary(
         first,
         {"x": np.array([-0.0625, 0.0])},

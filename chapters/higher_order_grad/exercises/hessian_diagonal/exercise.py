@@ -21,9 +21,11 @@ def _diagonal_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(f=CHAIN, x=np.array([1.0, 2.0, 3.0])))
     yield Case(f=BELL, x=rng.uniform(-1, 1, 1))
     yield Case(f=BELL, x=rng.uniform(-0.15, 0.15, 263))  # A prime, and longer than most chunks.
-    yield from hard.ties(first, "x")
-    yield from hard.zeros(first, "x")
-    yield from hard.negatives(first, "x")
+    # Outside `jit`, each case compiles the answer's loop again, so these few do the work of several.
+    yield hard.vary(
+        first, {"x": np.array([0.0, -2.0, -2.0])}, "Here `x` has ties, negative entries and a zero."
+    )
+    yield hard.vary(first, {"x": np.zeros(3)}, "Here `x` is 0 throughout, and so is the gradient.")
     yield from hard.scales(first, "x", power=1, factors=[2.0**20])
 
 

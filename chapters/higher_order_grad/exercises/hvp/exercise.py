@@ -25,10 +25,11 @@ _TOO_FAST = (
 def _hvp_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(f=CHAIN, x=np.array([1.0, 2.0]), v=np.array([1.0, 10.0])))
     yield Case(f=_RIPPLE, x=np.zeros(2), v=np.array([1.0, -2.0]), think=_TOO_FAST)
-    yield Case(f=BELL, x=rng.uniform(-1, 1, 6), v=rng.normal(size=6))
+    yield Case(f=BELL, x=rng.uniform(-0.7, 0.7, 1), v=-rng.uniform(1, 2, 1))
+    yield Case(f=BELL, x=rng.uniform(-0.15, 0.15, 257), v=rng.normal(size=257))
     yield from hard.zeros(first, "v")
     yield from hard.aliased(first, "v", "x")
-    yield from hard.scales(first, "v", power=1)
+    yield from hard.scales(first, "v", power=1, factors=(2.0**-40, 2.0**20))
     yield from hard.scales(first, "x", power=1, factors=[2.0**20])
 
 

@@ -15,12 +15,17 @@ _ONLY_THE_FIRST = (
 )
 
 
+def _cubic(a: int) -> Arg:
+    """All of these share their code, so only `a` tells them apart."""
+    polynomial = np.polynomial.Polynomial([-1, 1, -2, a])
+    return Arg(
+        lambda x: a * x**3 - 2 * x**2 + x - 1, lambda n, x: polynomial.deriv(n)(x), f"x ↦ {a}x³ − 2x² + x − 1"
+    )
+
+
 def _nth_cases(rng: np.random.Generator) -> Iterator[Case]:
     """The reference sees each f as a formula for its nth derivative at x."""
-    polynomial = np.polynomial.Polynomial([-1, 1, -2, 3])
-    cubic = Arg(
-        lambda x: 3 * x**3 - 2 * x**2 + x - 1, lambda n, x: polynomial.deriv(n)(x), "x ↦ 3x³ − 2x² + x − 1"
-    )
+    cubic = _cubic(3)
     yield (first := Case(f=cubic, n=2, x=2.0))
     yield Case(f=cubic, n=0, x=2.0, think="Differentiating no times leaves `f` as it is.")
     yield Case(
@@ -37,7 +42,7 @@ def _nth_cases(rng: np.random.Generator) -> Iterator[Case]:
     f = Arg(lambda x: x * jnp.exp(x), lambda n, x: (x + n) * np.exp(x), "x ↦ x exp(x)")
     yield Case(f=f, n=5, x=rng.uniform(-2, -0.25))
     yield hard.vary(
-        first, {"f": f}, "Here `n` is the same as in an earlier call, and `f` is another function."
+        first, {"f": _cubic(5)}, "Here `n` is the same as in an earlier call, and `f` is another function."
     )
     yield from hard.negatives(first, "x")
     yield from hard.scales(first, "x", power=1, factors=[2.0**20])

@@ -27,12 +27,19 @@ def _range_cases(rng: np.random.Generator) -> Iterator[Case]:
     circle = ByHand(lambda t: np.array([np.cos(t), np.sin(t)]), lambda t: np.array([-np.sin(t), np.cos(t)]))
     path = Arg(lambda t: jnp.array([jnp.cos(t), jnp.sin(t)]), circle, "t ↦ [cos t, sin t]")
     yield Case(path=path, t=0.5, microphones=rng.uniform(2, 4, (1, 2)))
-    yield Case(path=path, t=-2.0, microphones=rng.uniform(2, 4, (7, 2)))
+    yield Case(path=path, t=-2.0, microphones=rng.uniform(2, 4, (257, 2)))
     around = np.array([[-1.0, 0.5], [0.25, -2.0], [3.0, 0.0]])
     yield hard.vary(first, {"t": 0.0, "microphones": around}, "Here `t` is 0, and the boat is moving.")
     turning = ByHand(lambda t: np.array([(t - 1.5) ** 2, 1]), lambda t: np.array([2 * (t - 1.5), 0]))
     path = Arg(lambda t: jnp.array([(t - 1.5) ** 2, 1]), turning, "t ↦ [(t − 1.5)², 1]")
     yield hard.vary(first, {"path": path}, "Here the boat is turning back, and is at rest for an instant.")
+    yield hard.vary(
+        first,
+        {"path": path, "t": 1.5 + 2.0**-22},
+        "Here the boat has just turned back, and moves very slowly. The rates are tiny, and need as many "
+        "digits as any others.",
+        scale=2.0**-21,
+    )
     yield from hard.scales(first, "t", "microphones", power=0)
     yield hard.vary(
         first,

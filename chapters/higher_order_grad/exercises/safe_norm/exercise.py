@@ -15,6 +15,7 @@ def _norm_cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     yield Case(x=np.zeros(3), think="The norm of the origin is exactly 0. Even a tiny number will not do.")
     yield Case(x=rng.normal(size=3))
+    yield Case(x=-rng.uniform(1, 9, 1))
     yield hard.vary(first, {"x": np.full(3, 0.5)}, "Here all the entries of `x` are equal.")
     yield from hard.scales(first, "x", power=1, factors=[2.0**47])
 
@@ -22,10 +23,24 @@ def _norm_cases(rng: np.random.Generator) -> Iterator[Case]:
 def _norm_gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(x=-rng.uniform(1, 9, 2).round(1)))
     yield Case(x=np.zeros(2), think="At the origin the gradient must be exactly 0.")
-    yield Case(x=np.array([0.0, 7.1e-16, 0.0, -7.1e-16]))
+    for x in ([0.0, 1.1e-15], [-1.1e-15, 0.0], [7.1e-16, -7.1e-16]):
+        yield Case(x=np.array(x))
+    yield Case(
+        x=np.resize([6.3e-17, -6.3e-17], 258),
+        think="Every entry here is far below 1e-15, but there are so many that the norm is above it.",
+    )
     yield hard.vary(first, {"x": np.array([3.0, 4e-9])}, "Here one entry is tiny, and so is its derivative.")
     yield from hard.ties(first, "x")
     yield from hard.scales(first, "x", power=0, factors=[2.0**46])
+
+
+def _weighted_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield (first := Case(x=rng.uniform(1, 9, 2).round(1), weight=-3.0))
+    yield hard.vary(first, {"x": np.zeros(2)}, "At the origin the gradient must be exactly 0.")
+
+
+def _direction(x: np.ndarray) -> np.ndarray:
+    return x / np.linalg.norm(x) if x.any() else x
 
 
 EXERCISE = Exercise.from_folder(
@@ -59,13 +74,23 @@ EXERCISE = Exercise.from_folder(
         ),
         Values(
             _norm_gradient_cases,
-            lambda x: x / np.linalg.norm(x) if x.any() else x,
+            _direction,
             call=lambda answer, x: jax.grad(answer)(x),
             shown="jax.grad(safe_norm)(x)",
             rtol=1e-5,
             atol=0,
             think="Away from the origin the gradient is x / ‖x‖, however small `x` is, and even if some of "
             "its entries are 0 or they add up to 0.",
+        ),
+        Values(
+            _weighted_cases,
+            lambda x, weight: weight * _direction(x),
+            call=lambda answer, x, weight: jax.grad(lambda x: weight * answer(x))(x),
+            shown="jax.grad(lambda x: weight * safe_norm(x))(x)",
+            rule="The gradient is also right when the norm is part of a larger function.",
+            rtol=1e-5,
+            atol=0,
+            think="By the chain rule, this gradient is `weight` times that of the norm.",
         ),
     ],
     advice={
