@@ -8,8 +8,9 @@ from jaxbook.checking import Case, Exercise, Mistake, NotFinite, Values, constan
 def _block_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(flows=np.array([1.0, 2.0, 4.0, 8.0]), width=2)
     yield (uneven := Case(flows=np.array([1.0, 2.0, 4.0, 8.0]), width=3))
-    yield Case(flows=rng.normal(size=3), width=3)
-    yield Case(flows=rng.normal(size=50), width=24)
+    yield Case(flows=rng.normal(size=1), width=1)
+    # These add up exactly, so a difference of running sums is as accurate as any other way.
+    yield Case(flows=(2 * rng.integers(-2000, 2000, 257) + 1) / 2048, width=24)
     think = "Here some flows are 0 or negative, and the last block's total is 0."
     yield (signed := hard.vary(uneven, {"flows": np.array([-2.5, 0.0, 1.25, 0.0])}, think))
     yield from hard.scales(signed, "flows", power=1)

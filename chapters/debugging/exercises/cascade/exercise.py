@@ -32,12 +32,15 @@ def _cascade_cases(rng: np.random.Generator) -> Iterator[Case]:
     brims, dry = np.array([2.0, 3.0, 4.0]), np.zeros((2, 3))
     for start in ([2.5, 1.0, 1.0], [1.0, 1.0, 4.5], [5.0, 1.0, 1.0]):
         yield Case(start=np.array(start), rains=dry, brims=brims, limit=1.0)
-    yield Case(start=np.array([2.0]), rains=np.ones((3, 1)), brims=np.array([2.5]), limit=0.75)
+    yield Case(start=np.array([3.5]), rains=np.ones((1, 1)), brims=np.array([2.5]), limit=0.75)
     yield Case(
-        start=rng.uniform(0, 2, 4), rains=rng.uniform(0, 1, (12, 4)), brims=rng.uniform(1, 3, 4), limit=0.5
+        start=rng.uniform(0, 2, 4), rains=rng.uniform(0, 1, (257, 4)), brims=rng.uniform(1, 3, 4), limit=0.5
     )
     storm = Case(start=np.array([5.5, 3.25, 4.5]), rains=rng.uniform(0, 1, (2, 3)), brims=brims, limit=1.5)
     yield hard.vary(storm, {"limit": 0.0}, "Here `limit` is 0, so no pond passes anything on.")
+    yield hard.vary(storm, {"limit": 1e9}, "Here `limit` is huge, so each pond passes on all its excess.")
+    yield from hard.zeros(storm, "start")
+    yield from hard.zeros(storm, "brims")
     yield hard.vary(
         storm,
         {

@@ -12,7 +12,7 @@ from jaxbook.checking import Case, Exercise, Raised, Technique, Values, constant
 
 def _checked_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(start=1.0, flows=np.array([1.0, -0.5, 1.0]), brim=3.0))
-    yield Case(start=5.0, flows=rng.uniform(-0.2, 0.2, 20), brim=10.0)
+    yield Case(start=5.0, flows=rng.uniform(-2, 2, 1), brim=10.0)
     think = "Here some levels are bad. The error reports that, and the levels are still those of the starter."
     yield hard.vary(first, {"start": 2500.0, "flows": np.array([2e3, -6e3, 4e3]), "brim": 3e3}, think)
 
@@ -40,6 +40,9 @@ _FAULTS: list[_Fault] = [
     (5000, [1000, 2000, -500, 0], 9000, None, "Here the tower is tall, and every level is in range."),
     (0, [1e-9, -2e-9, 1, 1], 3, 1, "Here a level is only just below 0, and that is bad too."),
     (0, [0, 1e-9, 2e-9, -2e-9], 2e-9, 2, "Here `brim` is very small, and a level is above it."),
+    (0, [18.1, 0, -18.1, 0], 18.1, None, "A level of exactly 0, or exactly `brim`, is allowed."),
+    (0, [0, 0, 0, 1], 0, 3, "Here `brim` is 0, so 0 is the only good level."),
+    (-1, [2, 1, -1, 0], 3, None, "Here only `start` is out of range, and the task does not check that."),
 ]
 
 
@@ -49,17 +52,25 @@ def _random_fault(rng: np.random.Generator) -> _Fault:
     return 1, flows.tolist(), 3, hour, "The task asks for the first hour that ends below 0 or above `brim`."
 
 
+def _late_fault(rng: np.random.Generator) -> _Fault:
+    flows, hour = np.full(300, 0.5), int(rng.integers(257, 300))
+    return 1, flows.tolist(), 1.25 + hour / 2, hour, "Here the level rises steadily, and passes `brim` late."
+
+
 def _names_the_first_bad_hour(answer: Any, rng: np.random.Generator) -> None:
     compiled = jax.jit(answer)
-    for start, flows, brim, hour, advice in [*_FAULTS, _random_fault(rng)]:
+    for start, flows, brim, hour, advice in [*_FAULTS, _random_fault(rng), _late_fault(rng)]:
         message = _split_pair(compiled(float(start), jnp.array(flows, float), float(brim)))[0].get()
         named = re.search(r"\bhour (\d+)", message or "", re.IGNORECASE)
         if hour is not None and message and not named:
-            advice = "The message must have the word “hour”, a space and the number. If it is not a message "
-            "of yours, one of JAX's automatic checks failed first."
+            advice = (
+                "The message must have the word “hour”, a space and the number. If it is not a message of "
+                "yours, one of JAX's automatic checks failed first."
+            )
+        listed = flows if len(flows) < 10 else f"{len(flows)} * [{flows[0]}]"
         require(
             message is None if hour is None else named is not None and int(named[1]) == hour,
-            f"With start={start}, flows={flows} and brim={brim}, `error.get()` gave {message!r}, expected "
+            f"With start={start}, flows={listed} and brim={brim}, `error.get()` gave {message!r}, expected "
             f"{'None' if hour is None else f'a message with “hour {hour}”'}.",
             advice=advice,
         )
@@ -71,7 +82,7 @@ EXERCISE = Exercise.from_folder(
     task="""
         The starter works out a tower's level after each hour's flow, and accepts nonsense. Make it return
         `(error, levels)`, with a `checkify` error. A level is *bad* if it is below 0, above `brim` or NaN.
-        The function itself must not raise.
+        `start` is not checked. The function itself must not raise.
     """,
     hints=[
         "What must be true of a good level? And how will the loop's body know which hour it is?",

@@ -31,9 +31,9 @@ def _bill_cases(rng: np.random.Generator) -> Iterator[Case]:
         "Here one meter's litres times its price" + overflow,
     )
     yield Case(
-        litres=rng.integers(900_000_000, 1_000_000_000, 9),
-        districts=np.array([2, 4, 2, 1, 2, 4, 2, 5, 2]),
-        prices=2 * rng.integers(50, 200, 5),
+        litres=rng.integers(900_000_000, 1_000_000_000, 300),
+        districts=rng.permutation(np.resize([2, 4, 2, 1, 257], 300)),
+        prices=2 * rng.integers(50, 200, 257),
         think="Here the sum of one district's litres" + overflow,
     )
     yield hard.vary(
@@ -45,6 +45,13 @@ def _bill_cases(rng: np.random.Generator) -> Iterator[Case]:
         first,
         {"districts": np.array([2, 2, 2, 2])},
         "Here the first and the last district have no meter, so their bills are 0.",
+    )
+    yield from hard.zeros(first, "prices")
+    yield Case(
+        litres=np.array([2500]),
+        districts=np.array([1]),
+        prices=np.array([120]),
+        think="Here there is one meter and one district, so the result has one entry.",
     )
 
 

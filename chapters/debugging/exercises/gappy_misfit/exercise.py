@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import jax
 import numpy as np
@@ -7,21 +8,37 @@ import numpy as np
 from jaxbook.checking import Case, Exercise, Mistake, NotFinite, Values, hard
 
 
-def _gappy_cases(rng: np.random.Generator, power: int) -> Iterator[Case]:
-    yield (first := Case(levels=np.array([1.0, 2.0, 3.0]), readings=np.array([2.0, np.nan, 1.0])))
+def _gappy_cases(rng: np.random.Generator, power: int, **more: float) -> Iterator[Case]:
+    yield (first := Case(levels=np.array([1.0, 2.0, 3.0]), readings=np.array([2.0, np.nan, 1.0]), **more))
     yield Case(
         levels=np.array([1.0, 0.5, 0.0]),
         readings=np.array([0.0, 1.5, 0.0]),
         think="Here there is no gap. A reading of 0 is an empty tower, and counts like any other.",
+        **more,
     )
-    yield Case(
-        levels=rng.uniform(0, 3, 12), readings=np.where(np.arange(12) % 3, rng.uniform(0, 3, 12), np.nan)
-    )
+    yield Case(levels=rng.uniform(0, 3, 3), readings=rng.uniform(0, 3, 3) * [np.nan, 1, 1], **more)
+    yield Case(levels=rng.uniform(0, 3, 257), readings=rng.uniform(0, 3, 257), **more)
+    yield hard.vary(first, {"readings": np.array([1.0, np.nan, 3.0])}, "Here every reading equals its level.")
     yield hard.vary(first, {"readings": np.array([np.nan, np.nan, 1.0])}, "Here only one hour has a reading.")
     signed = {"levels": np.array([0.7, -1.3, -2.1]), "readings": np.array([-1.0, 0.4, np.nan])}
     yield (case := hard.vary(first, signed, "Here some levels and readings are negative. Only NaN is a gap."))
     yield from hard.scales(case, "levels", "readings", power=power)
     yield from hard.offset(case, "levels", "readings")
+
+
+def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
+    yield from (cases := list(_gappy_cases(rng, power=1, factor=1.0)))
+    think = "Here the result is part of a larger function, so the gradient is multiplied by `factor` too."
+    for factor in (-3.0, 2.0**-30):
+        yield hard.vary(cases[0], {"factor": factor}, think, scale=abs(factor))
+
+
+def _gradient(levels: np.ndarray, readings: np.ndarray, factor: float) -> np.ndarray:
+    return factor * np.nan_to_num(2 * (levels - readings)) / np.isfinite(readings).sum()
+
+
+def _gradient_of_a_multiple(answer: Any, levels: Any, readings: Any, factor: Any) -> Any:
+    return jax.grad(lambda levels: factor * answer(levels, readings))(levels)
 
 
 EXERCISE = Exercise.from_folder(
@@ -57,15 +74,20 @@ EXERCISE = Exercise.from_folder(
             ],
         ),
         Values(
-            partial(_gappy_cases, power=1),
-            lambda levels, readings: np.nan_to_num(2 * (levels - readings)) / np.isfinite(readings).sum(),
-            call=lambda answer, levels, readings: jax.grad(answer)(levels, readings),
-            shown="jax.grad(gappy_misfit)",
+            _gradient_cases,
+            _gradient,
+            call=_gradient_of_a_multiple,
+            shown="jax.grad of factor * gappy_misfit(levels, readings)",
             rule="The gradient with respect to `levels` is right, and is 0 at a gap.",
-            think="The gradient is 2 × (level − reading) divided by the number of readings, and 0 at a gap.",
+            think="The gradient is `factor` × 2 × (level − reading) divided by the number of readings, and "
+            "0 at a gap.",
         ),
     ],
     advice={
+        NotFinite.where(lambda failure: failure.position and not failure.expected.any()): (
+            "The value is right, but the gradient is not finite where every reading equals its level. Do you "
+            "take a norm or a square root? Its derivative at 0 is not finite, even if you square it again."
+        ),
         NotFinite.where(lambda failure: failure.position): (
             "The value is right, but the gradient is not finite. Does a gap's NaN go into a square or a "
             "product? Masking afterwards is too late: on the way back, 0 × NaN is NaN."

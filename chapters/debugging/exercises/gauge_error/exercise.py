@@ -12,8 +12,8 @@ def _gauge_residuals(volts: np.ndarray, depths: np.ndarray) -> np.ndarray:
 def _gauge_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(volts=np.array([0.0, 1.0, 2.0, 3.0]), depths=np.array([1.0, 2.0, 2.0, 5.0])))
     yield hard.vary(first, {"depths": np.array([1.0, 2.0, 3.0, 4.0])}, "Here the points lie on a line.")
-    volts = rng.uniform(0, 5, 20)
-    yield Case(volts=volts, depths=0.6 * volts + rng.normal(0, 0.2, 20))
+    volts = rng.uniform(0, 5, 257)
+    yield Case(volts=volts, depths=0.6 * volts + rng.normal(0, 0.2, 257))
     falling = {"volts": np.array([0.1, -0.6, 0.1, 0.45]), "depths": np.array([-1.3, 2.1, 0.4, 0.3])}
     yield (
         case := hard.vary(
@@ -23,6 +23,7 @@ def _gauge_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield hard.vary(
         case, {"depths": np.full(4, 1.5)}, "Here all the depths are equal, so a level line fits them exactly."
     )
+    yield from hard.zeros(case, "depths")
     yield from hard.scales(case, "depths", power=1)
     yield from hard.offset(case, "depths")
 

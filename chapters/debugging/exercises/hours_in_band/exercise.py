@@ -10,12 +10,23 @@ _ENDS_COUNT = "These counts leave out a level that equals `low` or `high`. It co
 def _band_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(levels=np.array([[0.5, 1.5, 2.5], [1.25, 1.75, 3.0]]), low=1.0, high=2.0))
     yield (edges := Case(levels=np.array([[1.0, 2.0, 0.75], [2.0, 2.25, 1.5]]), low=1.0, high=2.0))
-    yield Case(levels=rng.uniform(0, 3, (4, 30)), low=0.75, high=2.5)
+    yield Case(levels=rng.uniform(0, 3, (1, 600)), low=0.75, high=2.5)
     yield hard.vary(edges, {"low": 2.0}, "Here `low` equals `high`, and a level that equals them counts.")
     below = {"levels": np.array([[-1.5, 0.0, 1.5], [-3.0, -0.5, 0.5]]), "low": -2.0, "high": 0.0}
     yield hard.vary(first, below, "Here the band goes from below 0 up to 0.")
     gaps = np.array([[np.nan, 1.5, np.inf], [-np.inf, np.nan, np.nan]])
-    yield hard.vary(first, {"levels": gaps}, "Here some levels are NaN or infinite, and so not in the band.")
+    think = "Here some levels are NaN or infinite, and so not in the band."
+    yield hard.vary(first, {"levels": gaps}, think)
+    for size in (1, 2.0**30):
+        yield hard.vary(first, {"levels": gaps * size, "low": -2.0 * size, "high": 2.0 * size}, think)
+    for low, high in [(18.1, 20.2), (0.1, 0.7)]:
+        ends = np.array([low, high], np.float32)
+        levels = np.stack([ends, np.nextafter(ends, np.float32([0, 99]))])[:, [0, 1, 0]]
+        think = (
+            "Here `low` and `high` are not round numbers in binary. The first tower's levels equal them, and "
+            "the second's are only just outside. Arithmetic on such numbers rounds, and comparing does not."
+        )
+        yield hard.vary(first, {"levels": levels, "low": low, "high": high}, think)
     yield from hard.scales(edges, "levels", "low", "high", power=0)
 
 

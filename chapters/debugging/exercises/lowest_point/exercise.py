@@ -9,7 +9,9 @@ def _lowest_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(levels=np.array([2.5, 0.5, 1.5, 2.0])))
     yield Case(levels=np.array([1.0, 0.25, 2.0, 0.25]))
     yield Case(levels=np.array([0.75]))
-    yield Case(levels=rng.uniform(0, 3, 30))
+    long = rng.uniform(1, 3, 300)
+    long[[rng.integers(257, 290), 295]] = rng.uniform(0.5, 0.9)
+    yield Case(levels=long)
     yield hard.vary(
         first,
         {"levels": np.array([0.0, 1.0, 0.0, 2.0])},

@@ -4,16 +4,19 @@ import numpy as np
 
 from jaxbook.checking import Case, Exercise, Mistake, Values, constant_size, floats, hard
 
-_ONE_PRICE = "Every hour pays the same price. Is the hour a Python number? A loop's body is traced, and not "
-"called for each hour, so such a number is frozen into the program."
+_ONE_PRICE = (
+    "Every hour pays the same price. Is the hour a Python number? A loop's body is traced, and not called "
+    "for each hour, so such a number is frozen into the program."
+)
 
 
 def _cost_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(energy=np.array([1.0, 2.0, 1.0]), prices=np.array([10.0, 20.0, 40.0])))
     yield Case(energy=np.array([1.0, 2.0, 1.0, 3.0, 1.0]), prices=np.array([10.0, 20.0]))
-    yield Case(energy=rng.uniform(0, 2, 2), prices=rng.uniform(1, 3, 5))
-    yield Case(energy=rng.uniform(0, 2, 60), prices=rng.uniform(1, 3, 24))
+    yield Case(energy=rng.uniform(0, 2, 1), prices=rng.uniform(1, 3, 5))
+    yield Case(energy=rng.uniform(0, 2, 257), prices=rng.uniform(1, 3, 24))
     yield from hard.zeros(first, "energy")
+    yield from hard.zeros(first, "prices")
     signed = {"energy": np.array([1.5, 2.0, -0.5]), "prices": np.array([0.5, -1.5, 2.5])}
     yield hard.vary(first, signed, "Here a price and an amount of energy are negative, so the total falls.")
     yield from hard.scales(first, "energy", "prices", power=2)
