@@ -30,6 +30,10 @@ def _centre_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="Most of this ink is in one corner, so it has far to move. The height and the width are even, "
         "so the middle lies between pixels.",
     )
+    yield Case(
+        image=rng.uniform(0.5, 1, (1, 4)) * [8, 4, 2, 1],
+        think="This picture has only one row, so it moves only sideways.",
+    )
     yield hard.vary(
         first,
         {"image": drawn.args["image"] / 64},

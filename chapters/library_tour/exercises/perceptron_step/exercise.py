@@ -25,20 +25,22 @@ def _perceptron_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield case(W, b, [2, 1], 0)
     yield case([[2.5, -2.5], [2.5, -3], [-3, -3]], [-2.5, -3, 0], [1, 2], 1)
     yield case([[5, 0], [0, -4], [0, 0]], [0, 0, 0], [1, 0], 0)
-    yield case(W, [0, 2.75, 2.5], [1.25, -0.5], 1, "Here `b` decides the guess, and one pixel is negative.")
+    think = "Here `b` decides the guess, and one pixel is negative."
+    yield (biased := case(W, [0, 2.75, 2.5], [1.25, -0.5], 1, think))
     yield case(
         [[4, 0], [5, 0], [0, 0]], [0, 0, 0], [1, 0], 0, "The guess comes before the clipping, so it is 1."
     )
     # The products are exact eighths and the biases differ by less, so no two scores tie.
-    params = {"W": (2 * rng.integers(-10, 10, (4, 3)) + 1) / 8, "b": (rng.permutation(4) + 1) / 64}
-    pixels = rng.integers(1, 4, 3).astype(float)
+    params = {"W": (2 * rng.integers(-10, 10, (12, 1)) + 1) / 8, "b": (rng.permutation(12) + 1) / 128}
+    pixels = rng.integers(1, 4, 1).astype(float)
     guess = np.argmax(params["W"] @ pixels + params["b"])
-    yield Case(params=params, pixels=pixels, label=np.array((guess + rng.integers(1, 4)) % 4))
+    yield Case(params=params, pixels=pixels, label=np.array((guess + rng.integers(1, 12)) % 12))
     for label in (1, 0):
         untrained = case(np.zeros((3, 2)), np.zeros(3), [2, 1], label)
         yield hard.vary(untrained, {}, "All the scores tie, and `argmax` then guesses the first digit, 0.")
     yield from hard.zeros(first, "pixels")
     yield from hard.scales(first, "pixels", power=0)
+    yield from hard.scales(biased, "params", power=0, factors=(2.0**-30, 2.0**20))
 
 
 EXERCISE = Exercise.from_folder(

@@ -10,10 +10,12 @@ def _variance_cases(rng: np.random.Generator) -> Iterator[Case]:
     images = np.array([[[0.0, 1.0]], [[2.0, 0.0]], [[4.0, 1.0]], [[2.0, 3.0]], [[2.0, 6.0]]])
     yield Case(images=images, labels=np.array([0, 1, 0, 1, 1]), count=2)
     yield (drawn := Case(images=rng.normal(size=images.shape), labels=np.array([1, 0, 0, 1, 0]), count=2))
-    yield Case(images=rng.uniform(size=(40, 4, 5)), labels=rng.permutation(40) % 12, count=12)
+    mostly_the_last = np.minimum(rng.permutation(300) // 3, 11)
+    yield Case(images=rng.uniform(size=(300, 4, 5)), labels=mostly_the_last, count=12)
     alone = "Only one picture has the label 0, so it is its own mean, and its variances are 0."
     yield hard.vary(drawn, {"labels": np.array([1, 1, 0, 1, 1])}, alone)
     yield from hard.ties(drawn, "images")
+    yield from hard.zeros(drawn, "images")
     yield from hard.scales(drawn, "images", power=2)
     yield from hard.offset(drawn, "images", by=4000, gain=0.25)
 

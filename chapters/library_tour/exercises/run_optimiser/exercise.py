@@ -7,6 +7,8 @@ import numpy as np
 
 from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, constant_size, floats, hard
 
+from ..shared import Layer, none_as_empty
+
 
 def _momentum_case(params: Any, steps: int, rate: float, mass: float, shrink: float = 0.0) -> Case:
     import optax  # Every chapter's exercises load together, and only this one needs it.
@@ -29,11 +31,15 @@ def _momentum_case(params: Any, steps: int, rate: float, mass: float, shrink: fl
 
 def _optimiser_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := _momentum_case(np.array([0.0, 5.0]), 2, rate=0.5, mass=0.25))
-    nested = {"W": rng.normal(size=(2, 2)), "rest": (rng.normal(size=2), rng.normal(size=()))}
-    yield _momentum_case(nested, 25, rate=0.1, mass=0.9)
+    nested = {
+        "layer": Layer(rng.normal(size=(2, 2)), None),
+        "rest": (rng.normal(size=1), rng.normal(size=())),
+    }
+    yield _momentum_case(nested, 257, rate=0.0005, mass=0.9)
     yield _momentum_case(np.array([2.0, -3.0]), 3, rate=0.1, mass=0.5, shrink=0.25)
     far = "Here the parameters are far from the minimum, so the gradients and the updates are very large."
     yield hard.vary(first, {"params": np.array([3e6, -5e6])}, far, scale=1e6)
+    yield hard.vary(first, {"steps": 0}, "Here there are no steps, so the parameters stay as they are.")
 
 
 def _descend(settings: Any, _: Any, params: Any, steps: int, *, forget: bool = False, sign: int = 1) -> Any:
@@ -46,7 +52,7 @@ def _descend(settings: Any, _: Any, params: Any, steps: int, *, forget: bool = F
             leaf = leaf - sign * rate * velocity
         return leaf
 
-    return jax.tree.map(one, params)
+    return none_as_empty(jax.tree.map(one, params))
 
 
 def _run_for(answer: Any, params: Any, counted: Any) -> Any:
@@ -59,9 +65,9 @@ EXERCISE = Exercise.from_folder(
     level=2,
     task="""
         This should take `steps` steps of an Optax `optimiser` on `loss(params)`, and return the final
-        parameters, which can be any pytree. The optimiser does not ask for the loss itself, as `lbfgs`
-        would. It works with plain `optax.sgd(0.1)`. But momentum makes no difference to it, and with weight
-        decay it raises an error. Repair both faults.
+        parameters, which can be any pytree. `steps` may be 0. The optimiser does not ask for the loss itself,
+        as `lbfgs` would. The starter works with plain `optax.sgd(0.1)`. But momentum makes no difference to
+        it, and with weight decay it raises an error. Repair both faults.
     """,
     hints=[
         "Momentum remembers earlier gradients. Where is that memory kept, and which one does step 2 see?",
@@ -72,6 +78,7 @@ EXERCISE = Exercise.from_folder(
         Values(
             _optimiser_cases,
             _descend,
+            call=lambda answer, *args: none_as_empty(answer(*args)),
             static=["optimiser", "steps"],
             think="Each step gives `update` the gradient at the current parameters, the latest state and the "
             "current parameters, and adds the updates. Return only the parameters.",

@@ -12,7 +12,7 @@ def _on_shortlist(scores: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
 def _shortlist_cases(rng: np.random.Generator) -> Iterator[Case]:
     scores_by_hand = np.array([[9.0, 5.0, 1.0], [2.0, 7.0, 4.0], [3.0, 6.0, 8.0], [1.0, 9.0, 5.0]])
     yield Case(scores=scores_by_hand, labels=np.array([0, 2, 0, 1]), k=2)
-    for n, classes, k in [(31, 4, 1), (53, 7, 3), (3, 3, 3)]:
+    for n, classes, k in [(31, 4, 1), (601, 12, 7), (1, 1, 1)]:
         ranks = rng.permuted(np.tile(np.arange(classes), (n, 1)), axis=1)  # So that no row has a tie.
         scores = -ranks - rng.uniform(1, 1.9, (n, classes))
         yield Case(scores=scores, labels=rng.integers(classes, size=n), k=k)
@@ -20,6 +20,8 @@ def _shortlist_cases(rng: np.random.Generator) -> Iterator[Case]:
     for labels in ([1, 2, 1, 2], [2, 0, 0, 0]):
         close = Case(scores=scores_by_hand, labels=np.array(labels), k=2)
         yield from hard.scales(close, "scores", power=0, factors=(2.0**-40, 2.0**20))
+        think = "Here some scores are 0 or negative. Only their order within a row matters."
+        yield hard.vary(close, {"scores": scores_by_hand - [[5], [4], [6], [9]]}, think)
         far = "Here the scores are large and close together. Only their order within a row matters."
         yield hard.vary(close, {"scores": scores_by_hand + 1e6}, far)
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from jaxbook.checking import Case, Exercise, Mistake, Raised, Technique, Values, hard, require
 
+from ..shared import Layer, none_as_empty
+
 
 def _sign_updates(rate: float, decay: float, gradients: Any, *, how: str = "") -> Any:
     def one(history: np.ndarray) -> np.ndarray:
@@ -17,7 +19,7 @@ def _sign_updates(rate: float, decay: float, gradients: Any, *, how: str = "") -
             updates.append(-rate * np.sign(before if how == "late" else average))
         return np.array(updates)
 
-    return jax.tree.map(one, gradients)
+    return none_as_empty(jax.tree.map(one, gradients))
 
 
 def _feed_gradients(answer: Any, rate: Any, decay: Any, gradients: Any) -> Any:
@@ -28,7 +30,7 @@ def _feed_gradients(answer: Any, rate: Any, decay: Any, gradients: Any) -> Any:
         updates, state = optimiser.update(gradient, state, params)
         return state, updates
 
-    return jax.lax.scan(step, optimiser.init(params), gradients)[1]
+    return none_as_empty(jax.lax.scan(step, optimiser.init(params), gradients)[1])
 
 
 def _clear_gradients(rng: np.random.Generator, decay: float, *shape: int) -> np.ndarray:
@@ -42,20 +44,22 @@ def _clear_gradients(rng: np.random.Generator, decay: float, *shape: int) -> np.
 
 def _sign_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(rate=0.5, decay=0.75, gradients=np.array([[8.0, -1.0], [-4.0, 0.0], [-4.0, 2.0]])))
-    W, b, gain = (_clear_gradients(rng, 0.9, 9, *shape) for shape in [(2, 2), (3,), (1,)])
+    W, b, gain = (_clear_gradients(rng, 0.9, 257, *shape) for shape in [(2, 2), (3,), (1,)])
     yield Case(
         rate=0.01,
         decay=0.9,
-        gradients={"W": W, "rest": (b, gain[:, 0])},
-        think="Here the parameters are a dict that holds an array and a tuple, and there are nine steps. "
-        "Each entry of each array has its own running average.",
+        gradients={"layer": Layer(W, None), "rest": (b, gain[:, 0])},
+        think="Here the parameters are a dict that holds a named tuple, None and a pair, and there are 257 "
+        "steps. Each entry of each array has its own running average.",
     )
     yield hard.vary(
         first,
         {"gradients": np.array([[0.0, 4.0], [0.0, -3.0], [-2.0, 0.0]])},
         "Here m is exactly 0 at some steps. The sign of 0 is 0, so the update is then 0.",
     )
-    yield from hard.scales(first, "gradients", power=0, factors=(2.0**-50, 2.0**30))
+    tiny, huge = hard.scales(first, "gradients", power=0, factors=(2.0**-50, 2.0**30))
+    yield hard.vary(tiny, {"decay": 0.0}, f"{tiny.think} Also, `decay` is 0, so m is the latest gradient.")
+    yield huge
 
 
 def _joins_a_chain(answer: Any, _: np.random.Generator) -> None:

@@ -20,8 +20,14 @@ def _smoothed(logits: np.ndarray, labels: np.ndarray, doubt: float, spared: int 
 def _smoothed_cases(rng: np.random.Generator) -> Iterator[Case]:
     first = Case(logits=np.array([[2.0, 0.0, -1.0], [0.0, 1.0, 3.0]]), labels=np.array([0, 1]), doubt=0.3)
     yield first
-    yield Case(logits=rng.normal(size=(4, 4)), labels=np.array([3, 0, 0, 2]), doubt=0.05)
-    yield Case(logits=3 * rng.normal(size=(9, 12)), labels=rng.integers(12, size=9), doubt=0.8)
+    yield Case(logits=rng.normal(size=(2, 3)), labels=np.array([2, 2]), doubt=0.05)
+    yield Case(logits=3 * rng.normal(size=(257, 12)), labels=rng.integers(12, size=257), doubt=0.8)
+    yield Case(
+        logits=np.array([[2.0]]),
+        labels=np.array([0]),
+        doubt=0.1,
+        think="Here there is one row and only one class. Its target and its probability are both 1.",
+    )
     extreme = {
         "logits": np.array([[1000.0, 0.0, -1000.0], [-990.0, -1000.0, -995.0]]),
         "labels": np.array([1, 0]),
