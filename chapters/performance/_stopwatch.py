@@ -1,8 +1,10 @@
 """A simulated device and clock, on which a stopwatch can be judged without timing anything."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
+import jax
 import numpy as np
 
 from jaxbook.checking import require
@@ -55,6 +57,15 @@ class _Result:
         )
 
 
+@jax.tree_util.register_dataclass
+@dataclass
+class _Report:
+    """A pytree that is not one of Python's own containers."""
+
+    count: Any
+    filtered: Any
+
+
 def judge_stopwatch(answer: Any, rng: np.random.Generator) -> None:
     """Fail `answer(fn, x, repeats, clock)` unless it gives the median time of the calls after the first."""
     usual = round(rng.uniform(2, 6), 2)
@@ -63,6 +74,7 @@ def judge_stopwatch(answer: Any, rng: np.random.Generator) -> None:
     _test_run(
         answer, [9.0, usual, 1.0, 30.0, usual + 1], lambda early, late: {"count": early, "filtered": [late]}
     )
+    _test_run(answer, [9.0, usual], lambda early, late: (early, None, _Report(early, late)))
     brief = [9.0, *(usual * each * 1.0123e-4 for each in (3, 1, 1, 7, 1, 2, 5))]
     _test_run(answer, brief, lambda early, late: (early, late, early), start=1e5)
 

@@ -32,7 +32,7 @@ def _grid_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(grid=np.arange(9.0).reshape(3, 3), kernel=np.array([[1.0, 10.0], [0.0, 100.0]]))
     yield (drawn := Case(grid=rng.normal(size=(3, 3)), kernel=rng.normal(size=(2, 2))))
     yield Case(grid=rng.normal(size=(4, 6)), kernel=rng.normal(size=(1, 1)))
-    yield Case(grid=rng.normal(size=(3, 9)), kernel=rng.normal(size=(3, 4)))
+    yield Case(grid=rng.normal(size=(3, 257)), kernel=rng.normal(size=(3, 4)))
     yield from hard.zeros(drawn, "kernel")
     yield from hard.scales(drawn, "grid", power=1)
     yield from hard.scales(drawn, "kernel", power=1, factors=(2.0**-30, 2.0**20))
@@ -56,10 +56,10 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        The sensors under the deck form a grid, of shape (m, n). Slide a small `kernel`, of shape (h, w), over
-        it without flipping, and return the sum of the products at each place where it fits: shape
-        (m − h + 1, n − w + 1). A broken sensor gives NaN or infinity. Write it so that the compiler can fuse
-        it into one pass.
+        The sensors under the deck form a grid of floats, of shape (m, n). Slide a small `kernel` of floats,
+        of shape (h, w), over it without flipping, and return the sum of the products at each place where it
+        fits: shape (m − h + 1, n − w + 1). A broken sensor gives NaN or infinity. Write it so that the
+        compiler can fuse it into one pass.
     """,
     hints=[
         "Which entries of the grid does `kernel[0, 0]` ever multiply? And `kernel[1, 2]`?",

@@ -21,7 +21,7 @@ def _hold_all_at_once(samples: np.ndarray, jump: float) -> np.ndarray:
 def _spike_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(samples=np.array([[5.0], [6], [50], [7], [9]]), jump=2.0))
     yield Case(samples=np.array([[9.0, -9.0]]), jump=1.0)
-    samples = rng.integers(-8, 9, (30, 4)) / 2
+    samples = rng.integers(-8, 9, (257, 4)) / 2
     samples[3:, 0] += 20  # This sensor never comes back, so it is held to the end.
     yield Case(samples=samples, jump=2.5)
     yield hard.vary(first, {"jump": 0.0}, "With a `jump` of 0, any change at all is a spike.")
@@ -34,14 +34,19 @@ def _spike_cases(rng: np.random.Generator) -> Iterator[Case]:
         "One sample is NaN, and every comparison with NaN is false. What does the Numba loop do with that "
         "sample, and with the next?",
     )
+    yield hard.vary(
+        first,
+        {"samples": np.array([[-np.inf], [6], [7], [np.inf], [9]])},
+        "The first sample is minus infinity. The Numba loop keeps it, and compares the next sample with it.",
+    )
 
 
 EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        This Numba function removes electrical spikes from `samples`, of shape (time, sensors), with at least
-        one row. A sample may be NaN or infinite.
+        This Numba function removes electrical spikes from `samples`, floats of shape (time, sensors), with at
+        least one row. A sample may be NaN or infinite.
 
         ```python
         @numba.njit

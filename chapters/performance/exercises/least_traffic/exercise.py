@@ -1,13 +1,30 @@
 import math
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 
 from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, require
+
+
+class Inputs(NamedTuple):
+    left: Any
+    right: Any
+    mask: Any
+
+
+@jax.tree_util.register_dataclass
+@dataclass
+class Report:
+    values: Any
+
+
+def _first_entries(count: int) -> Callable[..., Any]:
+    return lambda x: Report(x.left[:count])
 
 
 def _traffic_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -57,6 +74,16 @@ def _traffic_cases(rng: np.random.Generator) -> Iterator[Case]:
         4,
         think="Only the leaves of `x` and of the result count, and not what `fn` makes or uses on the way.",
     )
+    for count in (2, 3):
+        yield case(
+            f"lambda x: Report(x.left[:{count}])",
+            _first_entries(count),
+            Inputs(ones(n, dtype="int32"), ones(1, dtype="bool"), None),
+            f"Inputs(left=int32[{n}], right=bool[1], mask=None)",
+            4 * count,
+            think="Here `x` is a named tuple, and `Report` is a registered dataclass. Both are pytrees.",
+        )
+    yield case("lambda x: {}", lambda x: {}, ones(n, dtype="float32"), f"float32[{n}]", 0)
 
 
 def _call_for_an_integer(answer: Any, fn: Callable[..., Any], x: Any) -> Any:

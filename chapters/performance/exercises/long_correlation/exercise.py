@@ -25,6 +25,7 @@ def _echo_cases(rng: np.random.Generator) -> Iterator[Case]:
         "The taps add up to 0, and some of the results are negative.",
     )
     yield from hard.zeros(drawn, "kernel")
+    yield from hard.zeros(drawn, "signal")
     yield from hard.scales(drawn, "signal", power=1)
     yield from hard.scales(drawn, "kernel", power=1)
 

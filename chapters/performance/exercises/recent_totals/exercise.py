@@ -22,8 +22,11 @@ def _totals_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(counts=np.array([1, 20, 300, 4000]), width=2))
     yield Case(counts=rng.integers(1, 9, 4), width=1, think="A window of 1 gives the counts back.")
     yield Case(counts=rng.integers(1, 9, 4), width=9, think="This window is longer than the whole record.")
-    yield Case(counts=rng.integers(0, 50, 1500), width=int(rng.integers(1030, 1400)))
-    for width in (3, 4, 5, 100):
+    long = rng.integers(0, 50, 1500)
+    for width in (int(rng.integers(1030, 1400)), 257, 3):
+        yield Case(counts=long, width=width)
+    yield Case(counts=np.array([7]), width=2, think="This record has only one second.")
+    for width in (3, 4, 5, 100, 2**20):
         yield hard.vary(first, {"width": width}, f"The record has 4 seconds, and the window has {width}.")
     yield from hard.zeros(first, "counts")
     yield hard.vary(

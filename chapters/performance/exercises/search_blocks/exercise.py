@@ -76,7 +76,10 @@ def _python_cases(rng: np.random.Generator) -> Iterator[Case]:
     for position in rng.permutation(8):
         samples = np.where(np.arange(9) == position, 3, rng.uniform(-5, 1, 9))
         yield Case(recording=samples.reshape(3, 3), limit=2.0)
-    yield Case(recording=np.array([[1.0, 3, 4]]), limit=2.0, think="There is only one block.")
+    block = np.append(np.ones(257), [3.0, 4.0])
+    yield Case(recording=block[None], limit=2.0, think="There is only one block, and it is long.")
+    think = "The first sample equals the limit, 18.1, and so is not above it."
+    yield hard.vary(first, {"recording": recording + 16.1, "limit": 18.1}, think)
     for limit in (-8.0, 0.0):
         think = f"The limit is {limit:g}, and some of the samples are negative."
         yield hard.vary(first, {"recording": recording - 2 + limit, "limit": limit}, think)
