@@ -12,12 +12,11 @@ def _tally(votes: np.ndarray, n: int) -> np.ndarray:
 def _vote_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(votes=np.array([2, 0, 2, 1, 2]), n=3))
     yield Case(
-        votes=np.array([2, 2, 0]),
+        votes=np.array([2]),
         n=5,
-        think="Candidates 1, 3 and 4 got no votes, and each still needs its 0. Only `n` says how many stood.",
+        think="Here there is one vote. Every other candidate still needs its 0, and `n` says how many stood.",
     )
     yield Case(votes=rng.integers(0, 3, 5), n=3)
-    yield Case(votes=np.array([0]), n=1, think="Here there is one vote, and one candidate.")
     yield Case(
         votes=rng.permutation(np.r_[rng.integers(1, 257, 60), 256, np.full(260, rng.integers(1, 257))]),
         n=257,

@@ -1,4 +1,4 @@
-"""WrongShape: got no votes"""
+"""WrongShape: still needs its 0"""
 
 import jax.numpy as jnp
 
