@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse
 from jax.experimental.sparse import BCOO
 
-from jaxbook.checking import Arg, Technique, describe, floats, hard, ints, no_large_intermediate
+from jaxbook.checking import Arg, Technique, describe, floats, ints, no_large_intermediate
 
 DENSE = "an array of dense size (a million entries or more, for 2,000 junctions and 3,000 roads)"
 LONG = 1200
@@ -49,9 +49,14 @@ def laplacian_by_roads(edges: np.ndarray, conductances: np.ndarray, text: str = 
     )
 
 
-def long_road(rng: np.random.Generator) -> Arg:
-    """A Laplacian on which an iterative solver needs over a thousand steps."""
-    return laplacian_by_roads(*hard.slow_system(LONG, rng), f"the Laplacian of {LONG:,} junctions in a row")
+def long_road() -> Arg:
+    """A Laplacian on which an iterative solver needs many hundreds of steps.
+
+    The conductances are equal. Driven from the road's ends, conjugate gradients then keeps a large residual
+    until its last step, so that its result hardly depends on its tolerance or on rounding.
+    """
+    edges = np.stack([np.arange(LONG - 1), np.arange(1, LONG)], axis=1)
+    return laplacian_by_roads(edges, np.ones(LONG - 1), f"the Laplacian of {LONG:,} junctions in a row")
 
 
 def solve_holding(matrix: Any, held: np.ndarray, right_side: np.ndarray) -> np.ndarray:

@@ -22,9 +22,9 @@ def _fill_cases(rng: np.random.Generator) -> Iterator[Case]:
     toy, ends = laplacian(TOY_EDGES, TOY_CONDUCTANCES), np.array([True, False, False, True])
     yield (first := Case(matrix=toy, known=ends, readings=np.array([4.0, np.nan, 7, 1])))
     yield Case(
-        matrix=long_road(rng),
-        known=np.isin(np.arange(LONG), [0, 3, 35, LONG - 1]),
-        readings=np.append(rng.uniform(1, 5, LONG - 1), -3),
+        matrix=long_road(),
+        known=np.isin(np.arange(LONG), [0, LONG - 1]),
+        readings=np.append(0, rng.uniform(1, 5, LONG - 1)),
         think="This is one long road, on which a solver needs over a thousand steps to get from one "
         "thermometer to the next. Has your solver converged?",
     )
@@ -39,6 +39,16 @@ def _fill_cases(rng: np.random.Generator) -> Iterator[Case]:
         first,
         {"known": np.ones(4, bool), "readings": np.array([3000.0, -1.5, 0, 2])},
         "Here every junction has a thermometer, so nothing is left to estimate.",
+    )
+    yield hard.vary(
+        first,
+        {"known": np.array([False, False, True, False]), "readings": np.array([np.nan, 0, -7.5, 2])},
+        "Here there is only one thermometer, and its reading is negative.",
+    )
+    yield hard.vary(
+        first,
+        {"known": np.array([True, True, False, True]), "readings": 2.0**20 * rng.uniform(1, 5, 4)},
+        "Here two thermometers are neighbours, and the readings are very large.",
     )
 
 

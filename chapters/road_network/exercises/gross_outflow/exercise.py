@@ -43,8 +43,11 @@ def _outflow_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="Two roads join junctions 0 and 1, and both count. Junctions 3 and 4 have no road, but each "
         "still needs a place in the result.",
     )
-    edges, conductances = network(rng, 9, 5)
-    yield Case(edges=edges, conductances=conductances, levels=rng.normal(size=9))
+    yield Case(edges=np.array([[1, 0]]), conductances=np.array([0.3]), levels=np.array([18.1, 2.7]))
+    # Sixteenths add up exactly, in any order.
+    edges, conductances = network(rng, 257, 44)
+    levels = (rng.permutation(257) - 128.5) / 8
+    yield Case(edges=edges, conductances=np.round(16 * conductances) / 16, levels=levels)
     yield hard.vary(
         first,
         {"edges": np.array([[3, 1], [3, 1], [2, 2], [3, 0]])},
@@ -52,6 +55,7 @@ def _outflow_cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     yield from hard.ties(first, "levels")
     yield from hard.zeros(first, "conductances")
+    yield from hard.zeros(first, "levels")
     yield from hard.negatives(first, "levels")
     yield from hard.scales(first, "levels", power=1)
     yield from hard.scales(first, "conductances", power=1)

@@ -26,26 +26,32 @@ def _drops(matrix: Any, source: int, target: int, candidates: np.ndarray) -> np.
 
 
 def _candidate_cases(rng: np.random.Generator) -> Iterator[Case]:
-    toy, pairs = laplacian(TOY_EDGES, TOY_CONDUCTANCES), np.array([[0, 3], [3, 1], [0, 1]])
+    toy, pairs = laplacian(TOY_EDGES, TOY_CONDUCTANCES), np.array([[1, 0]])
     yield (first := Case(matrix=toy, source=np.int64(0), target=np.int64(3), candidates=pairs))
     source, target = rng.choice(10, 2, replace=False)
-    candidates = np.array([rng.choice(10, 2, replace=False) for _ in range(6)])
+    candidates = np.array([rng.choice(10, 2, replace=False) for _ in range(16)])
     yield Case(
-        matrix=laplacian_by_roads(*network(rng, 10, 3)), source=source, target=target, candidates=candidates
+        matrix=laplacian_by_roads(*network(rng, 10, 3)),
+        source=source,
+        target=target,
+        candidates=np.vstack([candidates, candidates[0]]),  # One is listed twice.
     )
+    # Each candidate's ends are far apart, so that no drop is a small difference of large voltages.
+    far_apart = rng.permuted(rng.integers(0, LONG // 3, (257, 2)) + [0, 2 * LONG // 3], axis=1)
     yield Case(
-        matrix=long_road(rng),
+        matrix=long_road(),
         source=np.int64(LONG - 1),
-        target=np.int64(1),
-        candidates=np.array([[1, LONG - 1], [900, 300], [100, 500]]),
-        think="This is one long road, on which a solver needs over a thousand steps. Has your solver "
-        "converged, and on the matrix as it is given? Even a tiny number added to its diagonal changes these "
-        "voltages.",
+        target=np.int64(0),
+        candidates=far_apart,
+        think="This is one long road with many candidates, and a solver needs 600 steps or more. Has your "
+        "solver converged, and on the matrix as it is given? Even a tiny number added to its diagonal "
+        "changes these voltages. So does the rounding in a solve with a dense matrix, which is too large to "
+        "be allowed anyway.",
     )
     yield hard.vary(
         first,
-        {"source": np.int64(2), "target": np.int64(0), "candidates": np.array([[1, 0], [1, 0], [2, 3]])},
-        "Here one candidate is listed twice, and another joins two junctions that have the same voltage.",
+        {"source": np.int64(2), "target": np.int64(0), "candidates": np.array([[2, 3]])},
+        "Here the candidate joins two junctions that have the same voltage.",
     )
 
 

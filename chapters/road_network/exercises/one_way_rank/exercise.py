@@ -47,7 +47,9 @@ def _rank_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="Junction 3 is a dead end, so all its drivers jump. And two of the three roads from junction "
         "0 lead to junction 1.",
     )
-    edges = np.stack([rng.integers(0, 6, 14), rng.integers(0, 9, 14)], axis=1)
+    # One junction has more roads out than a byte can count.
+    tails = rng.permutation(np.append(np.full(257, 4), rng.integers(0, 6, 14)))
+    edges = np.stack([tails, rng.integers(0, 9, len(tails))], axis=1)
     yield Case(edges=edges, start=rng.dirichlet(np.ones(9)), damping=rng.uniform(0.7, 0.9), steps=3)
     yield hard.vary(
         first,

@@ -29,9 +29,9 @@ def _system(matrix: np.ndarray, b: Any, tol: float, max_steps: int, think: str =
     )
 
 
-def _random_system(rng: np.random.Generator, max_steps: int) -> Case:
-    matrix = dense_laplacian(*network(rng, 12, 3), 12) + np.diag(rng.uniform(0.2, 1, 12))
-    return _system(matrix, rng.normal(size=12), 1e-6, max_steps)
+def _random_system(rng: np.random.Generator, n: int, tol: float) -> Case:
+    matrix = dense_laplacian(*network(rng, n, 3), n) + np.diag(rng.uniform(0.2, 1, n))
+    return _system(matrix, rng.normal(size=n), tol, 3)
 
 
 def _solver_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -48,7 +48,7 @@ def _solver_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield _system(
         matrix, [0, 0, 0, 0], 1e-3, 20, "x = 0 solves this already, and a step would divide 0 by 0."
     )
-    yield _random_system(rng, 4)
+    yield hard.vary(_random_system(rng, 4, 0.0), {}, "With a `tol` of 0, only `max_steps` ends this loop.")
     yield hard.vary(first, {"max_steps": np.int64(0)}, "Here `max_steps` allows no step at all.")
     yield hard.vary(first, {"tol": 1.5}, "With this `tol`, r is small enough at the start.")
     yield hard.vary(first, {"tol": 1e-3, "max_steps": np.int64(20)}, "Here the last step makes r almost 0.")
@@ -65,7 +65,7 @@ def _solver_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def _compiled_cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield _random_system(rng, 3)
+    yield _random_system(rng, 12, 1e-6)
     chain = dense_laplacian(hard.slow_system(256, rng)[0], np.ones(255), 256) + np.diag(np.eye(256)[0])
     think = "This is one long road, so `max_steps` is reached before r is small, and every step counts."
     yield _system(chain, np.eye(256)[0], 1e-5, 210, think)

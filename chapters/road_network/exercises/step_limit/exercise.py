@@ -23,7 +23,7 @@ def _step_limit(matrix: Any, start: np.ndarray, steps: int) -> float:
 def _limit_cases(rng: np.random.Generator) -> Iterator[Case]:
     start = np.array([1.0, 0, 0, 2])
     yield (first := Case(matrix=laplacian(TOY_EDGES, TOY_CONDUCTANCES), start=start, steps=1))
-    yield Case(matrix=laplacian_by_roads(*network(rng, 9, 4)), start=rng.normal(size=9), steps=3)
+    yield Case(matrix=laplacian_by_roads(*network(rng, 257, 40)), start=rng.normal(size=257), steps=3)
     yield hard.vary(
         first,
         {
@@ -33,6 +33,14 @@ def _limit_cases(rng: np.random.Generator) -> Iterator[Case]:
         },
         "Each product makes this x about 20 times larger, and float32 ends at 3 × 10³⁸. Only the direction "
         "of x matters, and here it is still changing after hundreds of steps.",
+    )
+    yield hard.vary(first, {"start": -start}, "Here no entry of `start` is positive.")
+    yield hard.vary(
+        first,
+        {"matrix": laplacian(TOY_EDGES, 2.0**20 * TOY_CONDUCTANCES), "steps": 400},
+        "Each product makes this x millions of times larger, so a few in a row overflow. Only the direction "
+        "of x matters.",
+        scale=2.0**-20,
     )
     for factor, size, steps in [(2.0**-20, "small", 400), (2.0**20, "large", 1)]:
         yield hard.vary(
