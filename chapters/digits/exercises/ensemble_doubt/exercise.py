@@ -16,7 +16,7 @@ def _linear(params: Any, image: Any) -> Any:
 
 
 def _two_layers(params: Any, image: Any) -> Any:
-    (w, b), (v,) = params
+    (w, b), (v, _) = params
     return abs(_linear({"w": w, "b": b}, image)) @ v
 
 
@@ -32,9 +32,15 @@ def _doubt_cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     yield first
     yield Case(
-        network=Arg(_two_layers, _two_layers, "abs(x @ w + b) @ v, where params is [(w, b), (v,)]"),
-        team=[(rng.normal(size=(4, 3, 2)), rng.normal(size=(4, 2))), (rng.normal(size=(4, 2, 5)),)],
-        examples=rng.normal(size=(7, 3)),
+        network=Arg(_two_layers, _two_layers, "abs(x @ w + b) @ v, where params is [(w, b), (v, None)]"),
+        team=[(rng.normal(size=(4, 3, 2)), rng.normal(size=(4, 2))), (rng.normal(size=(4, 2, 5)), None)],
+        examples=rng.normal(size=(257, 3)),
+    )
+    yield Case(
+        network=first.args["network"],
+        team=_team([[[2, -1, 0.5]]], [[1, 2, 3]]),
+        examples=np.array([[0.5]]),
+        think="Here there is one example, and one member, who has nobody to disagree with.",
     )
     # The slack admits working in logarithms, where logits of 1000 cost digits.
     yield hard.vary(

@@ -37,8 +37,9 @@ def _search_cases(rng: np.random.Generator) -> Iterator[Case]:
     diverging = "Some runs diverge here, and must not win. What does your way of choosing do with a NaN?"
     yield Case(score=_SCORE, options=_floats(rate=[9, 1, 3, 12]), think=diverging)
     # The shifts are too small to change the winner, so no seed brings a tie.
-    grid = _floats(decay=[-2, 1.3, 5], noise=[1.3, -3, 6], rate=[7, -4, 1.3], spin=[0.3, 4], width=[0.1])
+    grid = _floats(decay=[1.3, 5], noise=[1.3, -3], rate=[-4, 1.3], width=[0.1])
     drawn = {name: rng.permutation(v) + rng.uniform(-0.1, 0.1, len(v)) for name, v in grid.items()}
+    drawn["spin"] = np.append(rng.uniform(4, 9, 256), 0.3)  # The best comes last.
     yield Case(score=_SCORE, options=drawn)
     for think, options in {
         "Here the best value of each setting depends on the other's.": _floats(

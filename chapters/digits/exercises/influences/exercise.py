@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 import numpy as np
@@ -20,6 +20,11 @@ from jaxbook.checking import (
 _ONE_EXAMPLE = "`loss` takes one example, but was given a batch."
 
 
+class Layer(NamedTuple):
+    w: Any
+    b: Any
+
+
 def _squared_error(params: Any, example: Any) -> Any:
     if np.ndim(example) != 1:
         raise ValueError(_ONE_EXAMPLE)
@@ -27,10 +32,10 @@ def _squared_error(params: Any, example: Any) -> Any:
 
 
 def _curved_error(params: Any, example: Any) -> Any:
-    (w, b), gain = params
+    layer, (gain, _), _ = params
     if np.ndim(example) != 1:
         raise ValueError(_ONE_EXAMPLE)
-    return ((gain / (1 + (w @ example + b) ** 2) - 1) ** 2).sum()
+    return ((gain / (1 + (layer.w @ example + layer.b) ** 2) - 1) ** 2).sum()
 
 
 def _influence_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -48,11 +53,17 @@ def _influence_cases(rng: np.random.Generator) -> Iterator[Case]:
         examples=rng.uniform(-1, 1, (1, 3)),
         query=rng.uniform(-1, 1, 3),
     )
-    text = "the sum of (gain / (1 + (w @ x + b) ** 2) - 1) ** 2, where params is [(w, b), gain]"
+    text = (
+        "the sum of (gain / (1 + (w @ x + b) ** 2) - 1) ** 2, where params is [Layer(w, b), (gain, None), {}]"
+    )
     yield Case(
         loss=Arg(_curved_error, _curved_error, text),
-        params=[(rng.uniform(-1, 1, (3, 4)), rng.uniform(-1, 1, 3)), np.array(rng.uniform(-2, -1))],
-        examples=rng.uniform(-1, 1, (6, 4)),
+        params=[
+            Layer(rng.uniform(-1, 1, (3, 4)), rng.uniform(-1, 1, 3)),
+            (np.array(rng.uniform(-2, -1)), None),
+            {},
+        ],
+        examples=rng.uniform(-1, 1, (17, 4)),
         query=rng.uniform(-1, 1, 4),
     )
     yield hard.vary(
@@ -64,6 +75,11 @@ def _influence_cases(rng: np.random.Generator) -> Iterator[Case]:
         "Here the query's gradient is very small, and so is every result. A fixed epsilon or step size suits "
         "only numbers of one size.",
         scale=2.0**-20,
+    )
+    yield hard.vary(
+        first,
+        {"params": {"w": np.zeros((1, 2)), "b": np.array(0.0)}, "query": np.array([1.0, 5])},
+        "Here every parameter is 0, and the query is also one of the examples.",
     )
     yield from hard.scales(first, "examples", "query", power=4, factors=[2.0**12])
 

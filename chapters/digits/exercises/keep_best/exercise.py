@@ -1,6 +1,6 @@
 import itertools
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -17,6 +17,11 @@ from jaxbook.checking import (
     hard,
     no_large_intermediate,
 )
+
+
+class Layer(NamedTuple):
+    w: Any
+    b: Any
 
 
 def _move(params: Any, batch: Any) -> Any:
@@ -47,17 +52,24 @@ def _stopping_cases(rng: np.random.Generator) -> Iterator[Case]:
         [3, 1.125, 4, 0, 3],
         "Here no step improves on the starting parameters, and one ties with them. In a tie the earlier win.",
     )
-    # Every entry falls towards 1 at every step, so that no two scores come close.
-    tree = {"layers": [(rng.uniform(20, 30, (2, 3)), rng.uniform(20, 30, 2))], "gain": np.float64(25)}
+    # Every entry stays above 10 until the last step brings it near 1, so that no other score comes close.
+    layer = Layer(rng.uniform(20, 30, (2, 3)), rng.uniform(20, 30, 2))
+    tree = {"layers": [layer], "gains": (np.float64(25), rng.uniform(20, 30, 1)), "frozen": {}}
     yield _stopping_case(
         tree,
-        rng.uniform(0.5, 0.6, (4, 3)),
-        "Here `params` is a nested pytree, each batch is a vector, and the last step's result is the best.",
+        np.vstack([rng.uniform(5, 6, (256, 3)), rng.uniform(-4, -3, 3)]),
+        "Here `params` is a nested pytree, and each batch is a vector. After a long time with no progress, "
+        "the last step's result is the best.",
     )
     yield hard.vary(
         first,
         {"batches": np.array([-2.0, 3, -2, 3, 1])},
         "Here the first and the third step tie for the lowest score. In a tie the earlier win.",
+    )
+    yield hard.vary(
+        first,
+        {"params": np.array([0.0]), "batches": np.array([3.0, -0.5, 0.75, 2, 0])},
+        "Here the second step's score is exactly 0, and no later one is as low.",
     )
     blown_up = hard.vary(
         first,

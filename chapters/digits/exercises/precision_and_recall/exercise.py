@@ -15,9 +15,20 @@ def _reading_cases(rng: np.random.Generator) -> Iterator[Case]:
         "is nothing to divide by, give 0.",
     )
     # One class is common enough that its count does not fit in a byte, and some are rare.
-    labels = np.minimum(rng.geometric(0.4, 1500) - 1, 11)
+    labels = 256 - np.minimum(rng.geometric(0.4, 1500) - 1, 11)
     yield Case(
-        labels=labels, guesses=np.where(rng.random(1500) < 0.6, labels, rng.integers(0, 12, 1500)), count=12
+        labels=labels, guesses=np.where(rng.random(1500) < 0.6, labels, rng.integers(0, 257, 1500)), count=257
+    )
+    yield Case(
+        labels=np.array([0]),
+        guesses=np.array([0]),
+        count=2,
+        think="Here there is only one example.",
+    )
+    yield hard.vary(
+        first,
+        {"labels": np.array([1, 1, 0, 1, 1]), "guesses": np.array([1, 1, 0, 1, 1])},
+        "Here class 0 occurs exactly once, and is guessed exactly once.",
     )
     yield hard.vary(first, {"guesses": np.array([1, 1, 1, 0, 0])}, "Here every guess is wrong.")
     yield hard.vary(

@@ -9,18 +9,18 @@ from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, ha
 def _scaling_cases(rng: np.random.Generator) -> Iterator[Case]:
     features = np.array([[0.0, 1.0], [2.0, 5.0], [10.0, -3.0]])
     yield Case(features=features, mask=np.array([True, True, False]))
-    yield Case(features=rng.normal(1, 2, size=(12, 5)), mask=rng.permutation(12) < 8)
+    yield Case(features=rng.normal(1, 2, size=(300, 1)), mask=rng.permutation(300) < 257)
     drawn = Case(
         features=rng.normal(size=(3, 2)) / 4 + [[1, -1], [5, 3], [-1, 1]], mask=np.array([True, False, True])
     )
     yield drawn
-    yield hard.vary(
-        drawn,
-        {"mask": np.array([False, True, False])},
-        "Here there is one training row, so each variance is 0.",
+    middle = np.array([False, True, False])
+    yield (
+        one := hard.vary(drawn, {"mask": middle}, "Here there is one training row, so each variance is 0.")
     )
     yield hard.vary(drawn, {"mask": np.ones(3, bool)}, "Here no row is held out.")
     yield from hard.masked(drawn, "features", ~drawn.args["mask"][:, None], values=(np.nan, np.inf, 1e30))
+    yield from hard.masked(one, "features", ~middle[:, None], values=(np.nan,))
     yield from hard.scales(drawn, "features", power=1, factors=[2.0**-20])
     yield from hard.scales(drawn, "features", power=0, factors=[2.0**20])
     yield from hard.offset(drawn, "features", by=2000)
