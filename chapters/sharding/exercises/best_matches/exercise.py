@@ -12,7 +12,12 @@ from ..shared import ANY_MESH, SPLIT, device_count
 def _match_cases(rng: np.random.Generator) -> Iterator[Case]:
     queries, gallery = np.eye(2), np.array([[1.0, 5.0], [2.0, 0.0], [7.0, 1.0], [0.0, 3.0]])
     yield (first := Case(queries=queries, gallery=gallery, devices=device_count(2)))
-    yield Case(queries=rng.normal(size=(12, 3)), gallery=rng.normal(size=(9, 3)), devices=device_count(3))
+    # The last picture of each block is bright, so that it is the best for some query.
+    many = rng.uniform(-1, 1, (3 * 257, 3))
+    many[256::257] = 9 * np.eye(3)
+    yield Case(queries=rng.normal(size=(12, 3)), gallery=many, devices=device_count(3))
+    think = "Here there is one query, one picture and one device."
+    yield Case(queries=np.array([[2.0]]), gallery=np.array([[3.0]]), devices=device_count(1), think=think)
     opposed = {"queries": 2.0**20 * np.array([[1.0, 2.0], [3.0, 0.5]]), "gallery": -(2.0**20) * (gallery + 1)}
     yield hard.vary(first, opposed, "Here every dot product is negative, and very large.")
     yield from hard.scales(first, "queries", "gallery", power=2, factors=[2.0**-20])

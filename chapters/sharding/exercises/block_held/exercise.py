@@ -34,6 +34,11 @@ def _held_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="This spec is shorter than the shape. The axes that it leaves out stay whole.",
     )
     yield hard.vary(first, {"spec": ()}, "Here `spec` is empty, so every device holds the whole array.")
+    yield hard.vary(
+        first,
+        {"sizes": {"x": 1}, "position": {"x": 0}},
+        "Here the mesh has only one device, which holds the whole array.",
+    )
     odd = np.array([[np.nan, np.inf], [1.0, 2.0], [-3e6, np.nan], [0.5, -np.inf]])
     yield hard.vary(
         first, {"array": odd}, "Here the array holds NaN and infinity, which are moved like any other value."

@@ -13,8 +13,8 @@ _MISSED_A_BLOCK = "Each device missed one neighbour's block. Does a loop stop a 
 
 def _rank_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(scores=np.array([5.0, 1.0, 4.0, 9.0, 2.0, 7.0]), devices=device_count(3)))
-    yield Case(scores=rng.permutation(np.arange(1.0, 4)), devices=device_count(1))
-    yield Case(scores=rng.permutation(np.arange(2.0, 26) // 2), devices=device_count(6))
+    yield Case(scores=rng.permutation(np.arange(2.0, 14) // 2), devices=device_count(6))
+    yield Case(scores=rng.permutation(np.arange(1.0, 258)), devices=device_count(1))
     for scores, think in [
         (
             [5, 5, -1, 5, 0, 0],
@@ -23,6 +23,10 @@ def _rank_cases(rng: np.random.Generator) -> Iterator[Case]:
         (
             [-2e9, 2e-9, 3e9, -3e9, 1e-9, 2e9],
             "Here the scores are of both signs, and very large or small. Two are close, but not equal.",
+        ),
+        (
+            1024 + np.array([3, 0, 4, 1, 5, 2]) / 2**13,
+            "Here the scores are as close together as float32 allows, but no two are equal.",
         ),
     ]:
         yield hard.vary(first, {"scores": np.array(scores, float)}, think)

@@ -25,6 +25,8 @@ def _ridge_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield uneven
     think = "Here one device has no weight. Its own mean would be 0/0, but that of all the rows is a number."
     yield hard.vary(first, {"weights": np.array([0.0, 0.0, 0.5, 2.0])}, think)
+    think = "Here `w` is 0, and one device's rows are fitted exactly. The loss is still smooth there."
+    yield hard.vary(first, {"w": np.zeros(1), "ys": np.array([1.0, -2.0, 0.0, 0.0])}, think)
     signed = {
         "w": np.array([-1.5]),
         "xs": xs * [[1], [-1], [1], [-1]],

@@ -28,9 +28,13 @@ def _standardise_cases(rng: np.random.Generator) -> Iterator[Case]:
 
     yield (first := Case(xs=np.array([[0.0], [2.0], [6.0], [8.0]]), devices=device_count(2)))
     yield Case(xs=drawn(3, 2), devices=device_count(3))
-    yield Case(xs=drawn(20, 3), devices=device_count(4))
+    yield Case(
+        xs=drawn(4 * 257, 3) * [1, 2.0**-20, 2.0**20],
+        devices=device_count(4),
+        think="Here the blocks are long. The numbers in one column are very small, and those in another are "
+        "very large. A fixed epsilon, threshold or limit suits only numbers of one size.",
+    )
     small = hard.vary(first, {"xs": np.array([[-1.3], [-1.9], [2.2], [0.9]])})
-    yield from hard.scales(small, "xs", power=0)
     yield from hard.offset(small, "xs", by=10_000, gain=0.5)
 
 

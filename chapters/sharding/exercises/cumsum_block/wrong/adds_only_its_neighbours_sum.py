@@ -4,4 +4,5 @@ import jax
 
 
 def cumsum_block(b):
-    return b.cumsum() + jax.lax.ppermute(b.sum(), "batch", [(0, 1), (1, 2)])
+    to_the_next = [(i, i + 1) for i in range(jax.lax.axis_size("batch") - 1)]
+    return b.cumsum() + jax.lax.ppermute(b.sum(), "batch", to_the_next)
