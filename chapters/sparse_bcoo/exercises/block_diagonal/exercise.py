@@ -35,7 +35,8 @@ def _block_cases(rng: np.random.Generator) -> Iterator[Case]:
         batch=stored_matrix([[8, 9], [3, 4]], [[[0, 3], [2, 0]], [[0, 1], [1, 1]]], (2, 2, 3)),
         think="The 8 and the 9 are both padding: it is enough for one index to be too large.",
     )
-    yield Case(batch=stored_matrix(rng.normal(size=(4, 6)), rng.integers((4, 3), size=(4, 6, 2)), (4, 3, 2)))
+    indices = rng.integers((4, 2), size=(17, 16, 2))
+    yield Case(batch=stored_matrix(rng.normal(size=(17, 16)), indices, (17, 3, 1)))
     yield with_entries(
         first,
         [[8, -1e30], [3, 9]],

@@ -21,7 +21,7 @@ def _brightest_cases(rng: np.random.Generator) -> Iterator[Case]:
         pixels=pixels,
         think="The last ray crosses no pixel. It still needs a place in the result, holding 0.",
     )
-    yield Case(matrix=random_matrix(rng, (7, 5), 14, repeats=False), pixels=rng.uniform(0, 1, 5))
+    yield Case(matrix=random_matrix(rng, (257, 5), 600, repeats=False), pixels=rng.uniform(0, 1, 5))
     yield with_entries(
         first,
         [1, 2, 3, 4],

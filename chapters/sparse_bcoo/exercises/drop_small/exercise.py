@@ -26,7 +26,7 @@ def _drop_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(matrix=stored_matrix([1, 4, 3, 0.5], indices, (2, 3)), threshold=2.0))
     yield Case(matrix=stored_matrix([-5, 2, -1, 3], indices, (2, 3)), threshold=2.0)
     yield Case(matrix=stored_matrix([1, 4, 3, 0.5], indices, (2, 3)), threshold=9.0)
-    yield Case(matrix=random_matrix(rng, (6, 4), 12, repeats=False, low=-2), threshold=1.0)
+    yield Case(matrix=random_matrix(rng, (1, 300), 257, repeats=False, low=-2), threshold=1.0)
     yield with_entries(
         first,
         [-2, 2 - 2.0**-20, 2 + 2.0**-20, 2.0**-20 - 2],
@@ -41,6 +41,10 @@ def _drop_cases(rng: np.random.Generator) -> Iterator[Case]:
         "The 7 and the 8 are padding, so they are no part of the matrix, or of the result.",
     )
     yield hard.vary(first, {"threshold": 0.0}, "No absolute value is below 0, so every entry stays.")
+    think = "The threshold is negative. No absolute value is below it, so every entry stays."
+    yield hard.vary(first, {"threshold": -2.0}, think)
+    think = "Two entries equal the threshold in absolute value, so they stay. One stored value is 0."
+    yield hard.vary(with_entries(first, [18.1, 0, -18.1, 18], indices, think), {"threshold": 18.1}, think)
     for case in stored_scales(first, power=1):
         yield hard.vary(case, {"threshold": 2 * case.scale}, case.think)
 

@@ -24,8 +24,13 @@ def _pointer_cases(rng: np.random.Generator) -> Iterator[Case]:
         nse=4,
         think="The rows end at entry 2, so the last two entries are padding. Their row is m.",
     )
-    indptr = np.append(0, rng.integers(0, 4, 9).cumsum())
-    yield Case(indptr=indptr, nse=int(indptr[-1]) + 1)
+    lengths = np.concatenate([rng.integers(0, 4, 9), [257], np.zeros(260, int), rng.integers(1, 4, 9)])
+    yield Case(
+        indptr=np.append(0, lengths.cumsum()),
+        nse=int(lengths.sum()) + 1,
+        think="Row 9 has 257 entries, and 260 empty rows follow it. The last entry is padding.",
+    )
+    yield Case(indptr=np.array([0, 1]), nse=1, think="There is one row, and it has the only entry.")
     for pointers, think in [
         ([0, 1, 1, 4], "Row 1 is empty, so the row numbers skip it."),
         ([0, 4, 4, 4], "Row 0 has every entry. The last two rows are empty, and there is no padding."),

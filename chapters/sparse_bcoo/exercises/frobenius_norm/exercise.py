@@ -13,7 +13,7 @@ from ..shared import random_matrix, stays_sparse, stored_matrix, stored_scales, 
 def _norm_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(matrix=stored_matrix([1, 4, 2], [[0, 1], [1, 2], [0, 1]], (2, 3))))
     yield Case(matrix=stored_matrix([3, 7, -4], [[1, 0], [2, 3], [0, 2]], (2, 3)))
-    yield Case(matrix=random_matrix(rng, (5, 3), 20, repeats=True, low=-2))
+    yield Case(matrix=random_matrix(rng, (5, 3), 257, repeats=True, low=-2))
     for data, indices, think in [
         (
             [3, 7, 5],

@@ -26,9 +26,10 @@ def _normalise_cases(rng: np.random.Generator) -> Iterator[Case]:
         matrix=stored_matrix([1, 2, 4, 1], [[0, 2], [0, 0], [0, 2], [0, 1]], (2, 3)),
         think="Position [0, 2] is stored twice, and row 1 is empty. An empty row must stay 0, not 0 / 0.",
     )
+    indices = np.stack([np.resize([260, 1, 299], 257), rng.integers(3, size=257)], axis=1)
     yield Case(
-        matrix=stored_matrix(rng.uniform(0.5, 2, 5), [[5, 0], [1, 2], [6, 1], [5, 2], [6, 0]], (7, 3)),
-        think="This matrix has 7 rows and only 5 stored entries. Most rows are empty, and the last is not.",
+        matrix=stored_matrix(rng.uniform(0.5, 2, 257), indices, (300, 3)),
+        think="This matrix has 300 rows and 257 stored entries. Most rows are empty, and the last is not.",
     )
     yield with_entries(
         first,

@@ -56,12 +56,14 @@ def _sirt_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="The 5, the 6 and the 7 are padding, and belong in no sum. So row 1 is empty, and so is "
         "column 2. What are their weights?",
     )
-    yield Case(matrix=random_matrix(rng, (7, 5), 18, repeats=True), readings=rng.uniform(1, 3, 7), steps=4)
+    yield Case(
+        matrix=random_matrix(rng, (257, 5), 400, repeats=True), readings=rng.uniform(1, 3, 257), steps=4
+    )
     yield hard.vary(
         full, {"readings": np.array([-4.0, 8.0])}, "Noise can make a reading negative, and so a pixel too."
     )
     yield from hard.zeros(full, "readings")
-    yield from hard.scales(full, "readings", power=1)
+    yield from hard.scales(full, "readings", power=1, factors=(2.0**-40, 2.0**20))
     yield from stored_scales(full, power=-1)
     yield with_entries(
         full,

@@ -1,4 +1,4 @@
-"""NotFinite: 7 rows and only 5 stored entries"""
+"""NotFinite: 300 rows and 257 stored entries"""
 
 import jax.numpy as jnp
 from jax.experimental.sparse import BCOO
