@@ -6,31 +6,35 @@ import numpy as np
 
 from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, hard
 
-_CAPPED_PRODUCT = "Here the cap is on the product of the slope and the tangent. Cap the slope alone, so that "
-"the result is linear in the tangent."
+_CAPPED_PRODUCT = (
+    "Here the cap is on the product of the slope and the tangent. Cap the slope alone, so that the result is "
+    "linear in the tangent."
+)
 
 
 def _sqrt_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(x=np.array([4.0, 0.0001, 0.0])))
-    yield Case(x=10 ** rng.uniform(-5, 2, (2, 3)))
+    yield Case(x=10 ** rng.uniform(-5, 2, (257, 1)))
     yield from hard.scales(first, "x", power=0.5)
 
 
 def _sqrt_slope_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(x=np.array([4.0, 0.01, 0.0001]), v=np.array([2.0, 3.0, -2.0])))
-    yield Case(x=10 ** rng.uniform(-5, 2, (2, 3)), v=rng.normal(size=(2, 3)))
+    yield Case(x=10 ** rng.uniform(-5, 2, (257, 1)), v=rng.normal(size=(257, 1)))
     yield hard.vary(
         first,
         {"x": np.array([0.0, 0.0, 1.0]), "v": np.array([2.0, 0.0, 1.0])},
         "Here `x` is 0, where the root's own slope is infinite and the task asks for 10. Remember that 0 × ∞ "
         "is NaN.",
     )
-    near = np.array([0.00248, 0.0025, 0.00252])
-    yield hard.vary(first, {"x": near}, "Here `x` is close to 0.0025, where the root's own slope is 10.")
+    for gap in (2e-5, 5e-7):
+        near = 0.0025 + np.array([-gap, 0, gap])
+        yield hard.vary(first, {"x": near}, "Here `x` is close to 0.0025, where the root's own slope is 10.")
     large = {"x": np.array([4e12, 1e-12, 9e4]), "v": np.array([3e6, -2e6, 5e3])}
     yield hard.vary(
         first, large, "Here some entries are very large. Only the slope has a cap, and it has no floor."
     )
+    yield from hard.scales(first, "v", power=1, factors=[2.0**-30])
 
 
 def _capped_slope(x: np.ndarray) -> np.ndarray:

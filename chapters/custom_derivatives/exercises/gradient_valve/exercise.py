@@ -6,6 +6,8 @@ import numpy as np
 
 from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, hard
 
+from ..shared import Layer, none_as_empty
+
 
 def _valve_cases(rng: np.random.Generator) -> Iterator[Case]:
     tree = {"a": np.array([7.0, 8.0]), "b": np.array(9.0)}
@@ -18,8 +20,20 @@ def _valve_cases(rng: np.random.Generator) -> Iterator[Case]:
         weights=np.array([3.0, -4.0]),
         think="Here the pytree is one array.",
     )
-    nested, weights = ({"w": rng.normal(size=(2, 3)), "more": [rng.normal(size=4), ()]} for _ in range(2))
-    yield Case(tree=nested, limit=rng.uniform(0.2, 0.8), weights=weights)
+    nested, weights = (
+        {
+            "layer": Layer(rng.normal(size=(2, 3)), None),
+            "more": [(rng.normal(size=257), rng.normal(size=1)), ()],
+        }
+        for _ in range(2)
+    )
+    yield Case(
+        tree=nested,
+        limit=rng.uniform(2, 8),
+        weights=weights,
+        think="Here the pytree holds a named tuple, a matrix, None, a pair and an empty tuple. The cotangent "
+        "has the same structure, and one norm covers all its leaves.",
+    )
     yield hard.vary(
         first,
         {"weights": {"a": np.zeros(2), "b": np.array(0.0)}},
@@ -31,21 +45,25 @@ def _valve_cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     yield from hard.scales(first, "tree", "limit", "weights", power=1, factors=(2.0**-30, 2.0**20))
     yield from hard.scales(first, "weights", power=0, factors=[2.0**40])
+    yield from hard.scales(first, "weights", power=1, factors=[2.0**-40])
+    yield from hard.scales(first, "limit", power=1, factors=[2.0**-30])
+    yield from hard.zeros(first, "tree")
 
 
 def _through_valve(answer: Any, tree: Any, limit: Any, weights: Any) -> Any:
     value, backward = jax.vjp(answer, tree, limit)
     for_tree, for_limit = backward(weights)
-    return {
+    result = {
         "value": value,
         "cotangent of tree": for_tree,
         "cotangent of limit": for_limit,
         "value without vjp": answer(tree, limit),
     }
+    return {name: none_as_empty(part) for name, part in result.items()}
 
 
 def _valve_result(tree: Any, weights: Any, change: Callable[[Any], Any]) -> Any:
-    changed = jax.tree.map(change, weights)
+    tree, changed = none_as_empty((tree, jax.tree.map(change, weights)))
     return {"value": tree, "cotangent of tree": changed, "cotangent of limit": 0.0, "value without vjp": tree}
 
 

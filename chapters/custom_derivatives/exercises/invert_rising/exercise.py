@@ -8,19 +8,22 @@ from scipy.optimize import brentq
 
 from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, WrongValues, hard
 
+from ..shared import Layer, none_as_empty
+
 
 def _rising_cases(rng: np.random.Generator) -> Iterator[Case]:
     def weir(x: Any, params: Any) -> Any:
         return params * x**2
 
     def cubic(x: Any, params: Any) -> Any:
-        return params["a"] * x**3 + params["b"] * x + params["c"]
+        w, b = params["layer"]
+        return (w[0] * x + w[1] ** 2 * x**3).sum() + b
 
     yield Case(f=Arg(weir, weir, "lambda x, params: params * x**2"), params=np.array(2.0), y=np.array(8.0))
-    a, b, x, y = rng.uniform([0.05, 0.5, 1, -2], [0.2, 1, 8, -0.5])
-    params = {"a": np.array(a), "b": np.array(b), "c": np.array(y - a * x**3 - b * x)}
-    f = Arg(cubic, cubic, 'lambda x, params: params["a"] * x**3 + params["b"] * x + params["c"]')
-    yield Case(f=f, params=params, y=np.array(y))
+    w, (x, y) = rng.uniform(0.25, 0.5, (2, 2)), rng.uniform([1, -2], [4, -0.5])
+    b = np.array(y - cubic(x, {"layer": (w, 0)}))
+    f = Arg(cubic, cubic, '(w[0] * x + w[1] ** 2 * x**3).sum() + b, where w, b = params["layer"]')
+    yield Case(f=f, params={"layer": Layer(w, b), "unused": None}, y=np.array(y))
 
 
 def _rising_and_hard_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -44,16 +47,22 @@ def _differences(fn: Callable[[np.ndarray], Any], point: np.ndarray, share: floa
     return np.array([(fn(point + step) - fn(point - step)) / (2 * step.sum()) for step in steps])
 
 
+def _in_shape_of(tree: Any, vector: np.ndarray) -> Any:
+    leaves, structure = jax.tree.flatten(tree)
+    pieces = np.split(vector, np.cumsum([leaf.size for leaf in leaves])[:-1])
+    return structure.unflatten(piece.reshape(leaf.shape) for piece, leaf in zip(pieces, leaves, strict=True))
+
+
 def _root_of_leaves(f: Any, params: Any, y: Any) -> tuple[Callable[[np.ndarray], float], np.ndarray]:
     """The root as a function of one vector, which holds the leaves of `params` and then `y`."""
-    leaves, structure = jax.tree.flatten((params, y))
-    return lambda point: _root(f, *jax.tree.unflatten(structure, point)), np.array(leaves)
+    vector = np.concatenate([leaf.ravel() for leaf in jax.tree.leaves((params, y))])
+    return lambda point: _root(f, *_in_shape_of((params, y), point)), vector
 
 
 def _root_slopes(f: Any, params: Any, y: Any, scales: tuple[float, float] = (1, 1)) -> Any:
     """The root and its derivatives, those for `params` and `y` multiplied by `scales`."""
     slopes = _differences(*_root_of_leaves(f, params, y), 1e-6)
-    by_params = jax.tree.unflatten(jax.tree.structure(params), scales[0] * slopes[:-1])
+    by_params = none_as_empty(_in_shape_of(params, scales[0] * slopes[:-1]))
     return {"x": _root(f, params, y), "dx/dparams": by_params, "dx/dy": scales[1] * slopes[-1]}
 
 
@@ -78,18 +87,18 @@ def _second_derivatives(answer: Any, f: Any, params: Any, y: Any) -> Any:
 
 def _value_and_slopes(answer: Any, f: Any, params: Any, y: Any) -> Any:
     x, (by_params, by_y) = jax.value_and_grad(lambda params, y: answer(f, params, y), (0, 1))(params, y)
-    return {"x": x, "dx/dparams": by_params, "dx/dy": by_y}
+    return {"x": x, "dx/dparams": none_as_empty(by_params), "dx/dy": by_y}
 
 
 EXERCISE = Exercise.from_folder(
     __file__,
     level=3,
     task="""
-        `f(x, params)` is a smooth function that rises with the number x, and `params` is a pytree of floats.
-        The starter finds the x between 0 and 10 at which f equals `y`, by bisection. There is always one,
-        above 0.01, and ∂f/∂x is positive there. The starter's value is right, but its derivatives are all 0.
-        Repair it, so that they are right with respect to `params` and `y`, in both modes, and to second
-        order. To find the rule, differentiate both sides of the equation f(x, params) = y.
+        `f(x, params)` is a smooth function that rises with the number x, and `params` is a pytree of float
+        arrays. The starter finds the x between 0 and 10 at which f equals `y`, by bisection. There is always
+        one, above 0.01, and ∂f/∂x is positive there. The starter's value is right, but its derivatives are
+        all 0. Repair it, so that they are right with respect to `params` and `y`, in both modes, and to
+        second order. To find the rule, differentiate both sides of the equation f(x, params) = y.
     """,
     hints=[
         "If `params` and `y` change a little, how far must x move to keep the two sides equal?",
@@ -142,6 +151,10 @@ EXERCISE = Exercise.from_folder(
         Raised.matching("not a valid JAX type|Error interpreting argument"): (
             "JAX was given something that is not an array. Is it `f`? For `custom_jvp`, list it in "
             "`nondiff_argnums`, and for `jit`, in `static_argnums`."
+        ),
+        Raised.matching("Transpose rule"): (
+            "Reverse mode needs a derivative that is linear in the tangents. Is a tangent passed to `f` "
+            "itself? `f` need not be linear in `params`, so find its change with `jax.jvp`."
         ),
         Raised.matching("UnexpectedTracerError"): (
             "Does a function with a custom rule use `params` or `y` from outside? It must get them as "

@@ -32,13 +32,20 @@ def _long_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(
         step=step,
         start=rng.normal(size=3),
-        xs=rng.uniform(-np.pi, np.pi, 64),
+        xs=rng.uniform(-np.pi, np.pi, 125),
         weights=rng.uniform(-1, 1, 3),
-        think="Here there are 64 steps, and each counts once, in order. If you take a cube root, note that "
-        "`64 ** (1 / 3)` is just under 4, so it needs `round`.",
+        think="Here there are 125 steps, and each counts once, in order. If you take a cube root, note that "
+        "`125 ** (1 / 3)` is just under 5, so it needs `round`.",
     )
     far = {"start": np.array([1200.5, -1100.25]), "xs": np.array([3.0, 0, 0, 1500, -2, -2, -1300, 0])}
     yield hard.vary(first, far, "Here some numbers are large, and some steps have an x of 0.", slack=2e-3)
+    yield Case(
+        step=step,
+        start=np.array([0.5]),
+        xs=np.array([1.5]),
+        weights=np.array([-2.0]),
+        think="Here there is one step, since 1 is a cube too, and the state has one entry.",
+    )
 
 
 def _swirl_and_gradients(start: np.ndarray, xs: np.ndarray, weights: np.ndarray) -> Any:

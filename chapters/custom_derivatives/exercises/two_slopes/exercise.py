@@ -28,9 +28,9 @@ def _two_slope_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(f=_cube_with_slope(3), x=x, direction=direction, weights=weights, h=0.5))
     yield Case(
         f=_cube_with_slope(2),
-        x=x,
-        direction=direction,
-        weights=weights,
+        x=np.array([2.0]),
+        direction=np.array([-2.0]),
+        weights=np.array([3.0]),
         h=0.125,
         think="Here `f` has a wrong rule, so the two numbers differ. The first follows the rule, and the "
         "second uses only values of `f`.",
@@ -43,11 +43,13 @@ def _two_slope_cases(rng: np.random.Generator) -> Iterator[Case]:
     x, direction = rng.uniform(-1, 1, (2, 4))
     yield Case(f=f, x=x, direction=direction, weights=rng.uniform(0.3, 1, 3) * [1, -1, 1], h=0.25)
     yield hard.vary(first, {"direction": np.zeros(2)}, "Here `direction` is 0, so g is constant.")
-    yield from hard.scales(first, "weights", power=1)
+    yield from hard.zeros(first, "x")
+    yield from hard.zeros(first, "weights")
+    yield from hard.scales(first, "weights", power=1, factors=(2.0**-30, 2.0**20))
     yield from hard.scales(first, "x", "direction", power=3)
     for factor, think in [
         (2.0**20, "Here `h` is very small, and `direction` very long."),
-        (2.0**-20, "Here `h` is very large, and `direction` very short."),
+        (2.0**-30, "Here `h` is very large, and `direction` very short."),
     ]:
         yield hard.vary(
             first, {"direction": first.args["direction"] * factor, "h": 0.5 / factor}, think, scale=factor
