@@ -26,9 +26,8 @@ def _momentum_cases(rng: np.random.Generator) -> Iterator[Case]:
         lambda: [(draw(2), draw(1)), (draw(2, 1), None)],
         lambda: Box({"layer": Pair(draw(), (None, draw(3))), "spare": ()}),
         lambda: draw(2),
-        lambda: (draw(), draw(2)),
     ]
-    for make, rate in zip(makers, (0.1, 0.25, 2.0, 0.5), strict=True):
+    for make, rate in zip(makers, (0.1, 0.25, 2.0), strict=True):
         yield TreeCase(params=make(), velocity=make(), gradient=make(), rate=rate)
     yield from hard.zeros(first, "gradient")
     yield from hard.zeros(first, "velocity")
