@@ -24,7 +24,14 @@ def _curve_cases(rng: np.random.Generator) -> Iterator[Case]:
         ),
         params=rng.uniform(1, 2, 3),
         covariance=root @ root.T,
-        x=rng.uniform(-2, 2, 7),
+        x=rng.uniform(-2, 2, 257),
+    )
+    yield Case(
+        model=either(lambda _, p, x: p[0] ** 2 * x, "lambda p, x: p[0] ** 2 * x"),
+        params=np.array([-1.5]),
+        covariance=np.array([[0.25]]),
+        x=np.array([2.0]),
+        think="Here there is one parameter, and one point.",
     )
     yield hard.vary(first, {"params": np.array([0.0, 2.0])}, "Here the gradient at the first x is 0.")
     far = {"params": np.array([-1500.5, -3000.0]), "x": np.array([-2500.0, 4000.0, 0.25])}

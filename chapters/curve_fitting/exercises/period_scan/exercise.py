@@ -7,10 +7,10 @@ from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, floats, ha
 
 def _scan_cases(rng: np.random.Generator) -> Iterator[Case]:
     y = np.array([7.0, 6.0, 3.0, 4.0, 7.0, 6.0])
-    yield (first := Case(t=np.arange(6.0), y=y, periods=np.array([4.0, 5.0])))
-    t = np.arange(30) / 3 + rng.uniform(0, 0.3, 30)
-    y = 4 + 2 * np.sin(2 * np.pi * t / 2.5 + rng.uniform(0, 6)) + rng.normal(0, 0.5, 30)
-    yield Case(t=t, y=y, periods=np.array([1.3, 2.0, 2.5, 3.1, 6.0]))
+    yield (first := Case(t=np.arange(6.0), y=y, periods=np.array([5.0])))
+    t = np.arange(257) / 25 + rng.uniform(0, 0.04, 257)
+    y = 4 + 2 * np.sin(2 * np.pi * t / 2.5 + rng.uniform(0, 6)) + rng.normal(0, 0.5, 257)
+    yield Case(t=t, y=y, periods=np.array([3.1, 1.3, 6.0, 2.5, 2.0]))
     yield hard.vary(
         first,
         {"y": np.array([7.0, np.nan, 3.0, 5.0, 9.0, 0.0])},
@@ -21,13 +21,17 @@ def _scan_cases(rng: np.random.Generator) -> Iterator[Case]:
         {
             "t": np.array([2.5, -1.25, 0.5, 4.75, -3.0, 1.5]),
             "y": np.array([np.nan, -2.5, 1.25, 0.5, 3.5, np.nan]),
-            "periods": np.array([6.5, 2.75]),
+            "periods": np.array([7.5]),
         },
-        "Here there are two gaps. The times and the periods are in no order, and some times and readings are "
-        "negative.",
+        "Here there are two gaps. The times are in no order, and some times and readings are negative.",
     )
     yield uneven
     yield hard.vary(first, {"t": np.array([0.0, 0, 2, 3, 0, 0])}, "Here four readings share one time.")
+    yield hard.vary(
+        first,
+        {"y": np.array([7.0, np.nan, 3.0, np.nan, 9.0, np.nan])},
+        "Here only three readings are left, so a wave goes exactly through them.",
+    )
     yield from hard.scales(uneven, "y", power=2)
     yield from hard.scales(uneven, "t", "periods", power=0)
     yield from hard.offset(uneven, "y", gain=4)

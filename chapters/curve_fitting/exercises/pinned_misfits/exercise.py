@@ -18,12 +18,12 @@ def _pinned_cases(rng: np.random.Generator) -> Iterator[Case]:
     y = 1 + 4 * np.exp(-x) + 0.2 * (-1) ** np.arange(9) + rng.uniform(-0.05, 0.05, 9)
     decay = against(lambda xp, p, x: p[0] * xp.exp(p[2] * x) + p[1], "p[0] * jnp.exp(p[2] * x) + p[1]", x, y)
     # Far enough from the minimum that the third step still matters.
-    params = np.array([2.0, 0.0, -0.2])
+    params = np.array([2.0, 0.01, -0.2])
     yield Case(residuals=decay, params=params, index=np.int64(1), values=rng.uniform(0.6, 1.2, 4))
     yield Case(residuals=decay, params=params, index=np.int64(2), values=rng.uniform(-1.5, -0.5, 4))
     # From above, each step shrinks an exponential by only a fixed factor, so every count of steps differs.
     growth = against(lambda xp, p, x: p[0] + xp.exp(p[1] * x), "p[0] + jnp.exp(p[1] * x)", x, y)
-    yield Case(residuals=growth, params=np.array([0.0, 1.5]), index=np.int64(0), values=rng.uniform(0, 1, 3))
+    yield Case(residuals=growth, params=np.array([2.0, 1.5]), index=np.int64(0), values=rng.uniform(0, 1, 1))
     yield hard.vary(
         first,
         {"index": np.int64(1), "values": np.array([2000.0, -1.5, 0.25])},
@@ -68,11 +68,11 @@ EXERCISE = Exercise.from_folder(
     level=3,
     task="""
         How much worse is the fit if one parameter is forced to a value, and the rest make up for it?
-        `residuals` maps `params`, of shape (p,) with p ≥ 2, to a vector r, whose Jacobian has independent
-        columns of similar sizes. For each of `values`, of shape (k,), start from `params` with entry `index`
-        set to that value. Take exactly three Gauss–Newton steps in the *other* parameters: each adds the d
-        that makes r + J d shortest, where J has only their columns. Return the k final sums of squared
-        residuals. `index` is traced, and from 0 to p − 1.
+        `residuals` maps `params`, of shape (p,) with p ≥ 2, to a vector r of at most 100 entries. The
+        columns of its Jacobian have similar sizes, and are far from being dependent. For each of `values`, of
+        shape (k,), start from `params` with entry `index` set to that value. Take exactly three Gauss–Newton
+        steps in the *other* parameters: each adds the d that makes r + J d shortest, where J has only their
+        columns. Return the k final sums of squared residuals. `index` is traced, and from 0 to p − 1.
     """,
     hints=[
         "Solve it for one value. You cannot slice at a traced `index`, but how many parameters are free?",

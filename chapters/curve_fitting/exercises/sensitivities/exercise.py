@@ -38,7 +38,13 @@ def _sensitivity_cases(rng: np.random.Generator) -> Iterator[Case]:
             "rate": np.float64(rng.uniform(-1, -0.5)),
             "floor": np.float64(rng.uniform(1, 3)),
         },
-        x=rng.uniform(-1, 3, 7),
+        x=rng.uniform(-1, 3, 257),
+    )
+    yield Case(
+        model=either(lambda _, p, x: p["gain"] ** 2 * x, 'lambda p, x: p["gain"] ** 2 * x'),
+        params={"gain": np.float64(-1.5)},
+        x=np.array([2.0]),
+        think="Here there is one parameter, and one point.",
     )
     # A `Case` sorts the keys of a plain dict.
     unsorted = {"slope": np.float64(-0.5), "level": np.float64(4)}
@@ -49,6 +55,7 @@ def _sensitivity_cases(rng: np.random.Generator) -> Iterator[Case]:
         "sorted.",
     )
     yield hard.vary(first, {"params": params | {"slope": np.float64(0)}}, "Here one parameter is 0.")
+    yield from hard.zeros(first, "x")
     yield from hard.scales(first, "params", power=1)
     yield from hard.scales(first, "x", power={"level": 0, "slope": 1})
 

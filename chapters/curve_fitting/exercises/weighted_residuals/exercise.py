@@ -34,6 +34,17 @@ def _weighted_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield hard.vary(
         first, {"x": np.array([2.5, -0.5, 0.0, 1.0]), "y": y[[0, 2, 3, 0]]}, "No reading is missing here."
     )
+    gaps = {
+        "x": np.array([np.nan, np.nan, 0.0, 2.0]),
+        "y": np.array([np.nan, np.nan, 2.0, np.nan]),
+        "sigma": np.array([np.nan, 1.0, 0.5, np.nan]),
+    }
+    yield hard.vary(
+        first,
+        gaps,
+        "Here each missing reading has a NaN in two or three of the arrays. The curve goes exactly through "
+        "the whole one, whose residual is 0 although it is not missing.",
+    )
     for centre, whole in [(-6.0, 0), (2000.0, 2)]:
         only = np.where(np.arange(4) == whole, centre + 0.5, np.nan)
         yield hard.vary(
