@@ -71,7 +71,7 @@ def test_check_shows_a_failure_on_any_console(tmp_path):
     done = jaxbook("check", tmp_path / "answers.py", PYTHONIOENCODING="ascii")
     assert done.returncode == 1
     assert "Take the root" in done.stdout
-    assert "Next: mend ball_speeds" in done.stdout
+    assert "Next: fix ball_speeds" in done.stdout
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,8 @@ def compare(
         parts = (compare(actual[key], expected[key], rtol, limits[key], (*path, key)) for key in keys)
         return next((part for part in parts if part), None)
 
+    if expected is None:  # It is a part of many a pytree.
+        return None if actual is None else wrong_type()
     if (wanted_entries := scipy_entries(expected)) is not None:
         if (entries := bcoo_entries(actual)) is None:
             return wrong_type()

@@ -354,3 +354,9 @@ def test_a_solution_can_be_copied():
 def test_a_faulty_declaration_is_refused(change, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         dataclasses.replace(ROW_SUMS, **change)
+
+
+def test_none_in_a_result_matches_only_none():
+    expected = {"w": np.ones(2), "b": None}
+    assert compare({"w": jnp.ones(2), "b": None}, expected, 0, 0) is None
+    assert compare({"w": jnp.ones(2), "b": 0.0}, expected, 0, 0).path == ("b",)

@@ -30,7 +30,7 @@ LOSING_ONE = {
     "syntax error": (third("def ball_speeds(v:\n    return 1"), "syntax error"),
     "misnamed": (
         third(RIGHT.replace("ball_speeds", "ballSpeeds")),
-        "defines `ball_speeds`. You have defined",
+        "You have defined <code>ballSpeeds</code>",
     ),
     "input": (doing("input()"), "EOFError"),
     "python loop": (doing("while True: pass"), "stopped after 5 s of computing"),

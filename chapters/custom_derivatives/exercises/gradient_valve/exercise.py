@@ -6,7 +6,7 @@ import numpy as np
 
 from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, hard
 
-from ..shared import Layer, none_as_empty
+from ..shared import Layer
 
 
 def _valve_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -53,17 +53,16 @@ def _valve_cases(rng: np.random.Generator) -> Iterator[Case]:
 def _through_valve(answer: Any, tree: Any, limit: Any, weights: Any) -> Any:
     value, backward = jax.vjp(answer, tree, limit)
     for_tree, for_limit = backward(weights)
-    result = {
+    return {
         "value": value,
         "cotangent of tree": for_tree,
         "cotangent of limit": for_limit,
         "value without vjp": answer(tree, limit),
     }
-    return {name: none_as_empty(part) for name, part in result.items()}
 
 
 def _valve_result(tree: Any, weights: Any, change: Callable[[Any], Any]) -> Any:
-    tree, changed = none_as_empty((tree, jax.tree.map(change, weights)))
+    changed = jax.tree.map(change, weights)
     return {"value": tree, "cotangent of tree": changed, "cotangent of limit": 0.0, "value without vjp": tree}
 
 

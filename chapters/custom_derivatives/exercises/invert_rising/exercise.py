@@ -8,7 +8,7 @@ from scipy.optimize import brentq
 
 from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, WrongValues, hard
 
-from ..shared import Layer, none_as_empty
+from ..shared import Layer
 
 
 def _rising_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -62,7 +62,7 @@ def _root_of_leaves(f: Any, params: Any, y: Any) -> tuple[Callable[[np.ndarray],
 def _root_slopes(f: Any, params: Any, y: Any, scales: tuple[float, float] = (1, 1)) -> Any:
     """The root and its derivatives, those for `params` and `y` multiplied by `scales`."""
     slopes = _differences(*_root_of_leaves(f, params, y), 1e-6)
-    by_params = none_as_empty(_in_shape_of(params, scales[0] * slopes[:-1]))
+    by_params = _in_shape_of(params, scales[0] * slopes[:-1])
     return {"x": _root(f, params, y), "dx/dparams": by_params, "dx/dy": scales[1] * slopes[-1]}
 
 
@@ -87,7 +87,7 @@ def _second_derivatives(answer: Any, f: Any, params: Any, y: Any) -> Any:
 
 def _value_and_slopes(answer: Any, f: Any, params: Any, y: Any) -> Any:
     x, (by_params, by_y) = jax.value_and_grad(lambda params, y: answer(f, params, y), (0, 1))(params, y)
-    return {"x": x, "dx/dparams": none_as_empty(by_params), "dx/dy": by_y}
+    return {"x": x, "dx/dparams": by_params, "dx/dy": by_y}
 
 
 EXERCISE = Exercise.from_folder(

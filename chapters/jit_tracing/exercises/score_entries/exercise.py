@@ -5,7 +5,7 @@ from typing import Any
 import jax.numpy as jnp
 import numpy as np
 
-from jaxbook.checking import Arg, Case, Exercise, Mistake, Technique, Values, hard
+from jaxbook.checking import Arg, Case, Exercise, Mistake, Technique, Values, hard, require
 
 from ..shared import require_one_trace, spy
 
@@ -34,11 +34,6 @@ def _score_cases(rng: np.random.Generator) -> Iterator[Case]:
         first,
         {"score": _make_score(3)},
         "Here the numbers are those of an earlier call, with another `score`.",
-    )
-    yield hard.vary(
-        first,
-        {"entries": rng.uniform(1, 9, 257).tolist()},
-        "Here there are 257 entries. The list can have any length, and each entry has its own score.",
     )
     yield hard.vary(
         first, {"entries": [42.195], "bonus": -2.5}, "Here there is one entry, and `bonus` is negative."
@@ -76,6 +71,11 @@ def _scores_share_a_trace(answer: Any, _: np.random.Generator) -> None:
         "The types that `score` saw never changed. Is `jit` given a new function, or a whole list at once? "
         "Each `lambda`, `def` or `vmap` that runs makes a new function, and each length of list needs its "
         "own trace. `score` itself is the same object every time.",
+    )
+    # This comes last, since an answer that compiles for each entry would take seconds on it.
+    count = len(answer(score, [1.5] * 257, 1))
+    require(
+        count == 257, f"For 257 entries, it returned {count} scores.", advice="The list can have any length."
     )
 
 

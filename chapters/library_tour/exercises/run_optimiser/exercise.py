@@ -7,7 +7,7 @@ import numpy as np
 
 from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values, constant_size, floats, hard
 
-from ..shared import Layer, none_as_empty
+from ..shared import Layer
 
 
 def _momentum_case(params: Any, steps: int, rate: float, mass: float, shrink: float = 0.0) -> Case:
@@ -52,7 +52,7 @@ def _descend(settings: Any, _: Any, params: Any, steps: int, *, forget: bool = F
             leaf = leaf - sign * rate * velocity
         return leaf
 
-    return none_as_empty(jax.tree.map(one, params))
+    return jax.tree.map(one, params)
 
 
 def _run_for(answer: Any, params: Any, counted: Any) -> Any:
@@ -78,7 +78,6 @@ EXERCISE = Exercise.from_folder(
         Values(
             _optimiser_cases,
             _descend,
-            call=lambda answer, *args: none_as_empty(answer(*args)),
             static=["optimiser", "steps"],
             think="Each step gives `update` the gradient at the current parameters, the latest state and the "
             "current parameters, and adds the updates. Return only the parameters.",

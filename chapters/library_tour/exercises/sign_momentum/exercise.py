@@ -7,7 +7,7 @@ import numpy as np
 
 from jaxbook.checking import Case, Exercise, Mistake, Raised, Technique, Values, hard, require
 
-from ..shared import Layer, none_as_empty
+from ..shared import Layer
 
 
 def _sign_updates(rate: float, decay: float, gradients: Any, *, how: str = "") -> Any:
@@ -19,7 +19,7 @@ def _sign_updates(rate: float, decay: float, gradients: Any, *, how: str = "") -
             updates.append(-rate * np.sign(before if how == "late" else average))
         return np.array(updates)
 
-    return none_as_empty(jax.tree.map(one, gradients))
+    return jax.tree.map(one, gradients)
 
 
 def _feed_gradients(answer: Any, rate: Any, decay: Any, gradients: Any) -> Any:
@@ -30,7 +30,7 @@ def _feed_gradients(answer: Any, rate: Any, decay: Any, gradients: Any) -> Any:
         updates, state = optimiser.update(gradient, state, params)
         return state, updates
 
-    return none_as_empty(jax.lax.scan(step, optimiser.init(params), gradients)[1])
+    return jax.lax.scan(step, optimiser.init(params), gradients)[1]
 
 
 def _clear_gradients(rng: np.random.Generator, decay: float, *shape: int) -> np.ndarray:

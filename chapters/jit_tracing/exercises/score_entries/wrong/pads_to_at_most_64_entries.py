@@ -1,4 +1,4 @@
-"""WrongShape: 257 entries"""
+"""BrokenRule: 257 entries"""
 
 import jax
 import numpy as np
