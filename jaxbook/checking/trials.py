@@ -7,7 +7,7 @@ from typing import Any
 
 import jax
 import numpy as np
-from jax.extend.core import Jaxpr, jaxprs_in_params
+from jax.extend.core import Jaxpr, Literal, jaxprs_in_params
 
 from ..programs.loops import count_steps
 from .blaming import blame_answer
@@ -91,14 +91,17 @@ class Trial:
 
 
 def _converts_a_mask(jaxpr: Jaxpr) -> bool:
-    return any(
-        (
-            each.primitive.name == "convert_element_type"
-            and getattr(each.invars[0].aval, "dtype", None) == _MASK
-        )
-        or any(map(_converts_a_mask, jaxprs_in_params(each.params)))
-        for each in jaxpr.eqns
-    )
+    """An identity matrix does not count, since `jacfwd` and many solvers make one in this way."""
+    positions: set[Any] = set()
+    diagonals: set[Any] = set()
+    for each in jaxpr.eqns:
+        name, given = each.primitive.name, {var for var in each.invars if not isinstance(var, Literal)}
+        if name in ("iota", "add", "eq") and given <= positions:
+            (diagonals if name == "eq" else positions).update(each.outvars)
+        converts = name == "convert_element_type" and getattr(each.invars[0].aval, "dtype", None) == _MASK
+        if (converts and not given <= diagonals) or any(map(_converts_a_mask, jaxprs_in_params(each.params))):
+            return True
+    return False
 
 
 def _identity(static: Any) -> Any:

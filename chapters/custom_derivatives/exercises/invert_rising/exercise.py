@@ -50,7 +50,7 @@ def _differences(fn: Callable[[np.ndarray], Any], point: np.ndarray, share: floa
 def _in_shape_of(tree: Any, vector: np.ndarray) -> Any:
     leaves, structure = jax.tree.flatten(tree)
     pieces = np.split(vector, np.cumsum([leaf.size for leaf in leaves])[:-1])
-    return structure.unflatten(piece.reshape(leaf.shape) for piece, leaf in zip(pieces, leaves, strict=True))
+    return jax.tree.unflatten(structure, map(np.reshape, pieces, map(np.shape, leaves)))
 
 
 def _root_of_leaves(f: Any, params: Any, y: Any) -> tuple[Callable[[np.ndarray], float], np.ndarray]:

@@ -8,7 +8,7 @@ import numpy as np
 from jaxbook.checking import Case, Exercise, Mistake, Values, hard
 
 
-def _sensor_cases(rng: np.random.Generator, power: int, **more: float) -> Iterator[Case]:
+def _sensor_cases(rng: np.random.Generator, power: int, **more: Any) -> Iterator[Case]:
     yield (first := Case(levels=np.array([1.0, 2.0, 3.0]), readings=np.array([0.0, 2.0, 6.0]), **more))
     yield Case(levels=rng.normal(size=257), readings=3 * rng.normal(size=257), **more)
     yield from hard.aliased(first, "readings", "levels")

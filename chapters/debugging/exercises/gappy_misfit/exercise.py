@@ -8,7 +8,7 @@ import numpy as np
 from jaxbook.checking import Case, Exercise, Mistake, NotFinite, Values, hard
 
 
-def _gappy_cases(rng: np.random.Generator, power: int, **more: float) -> Iterator[Case]:
+def _gappy_cases(rng: np.random.Generator, power: int, **more: Any) -> Iterator[Case]:
     yield (first := Case(levels=np.array([1.0, 2.0, 3.0]), readings=np.array([2.0, np.nan, 1.0]), **more))
     yield Case(
         levels=np.array([1.0, 0.5, 0.0]),

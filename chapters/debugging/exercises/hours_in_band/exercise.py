@@ -21,7 +21,7 @@ def _band_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield hard.vary(first, {"levels": gaps * size, "low": -2.0 * size, "high": 2.0 * size}, think)
     for low, high in [(18.1, 20.2), (0.1, 0.7)]:
         ends = np.array([low, high], np.float32)
-        levels = np.stack([ends, np.nextafter(ends, np.float32([0, 99]))])[:, [0, 1, 0]]
+        levels = np.stack([ends, np.nextafter(ends, np.array([0, 99], np.float32))])[:, [0, 1, 0]]
         think = (
             "Here `low` and `high` are not round numbers in binary. The first tower's levels equal them, and "
             "the second's are only just outside. Arithmetic on such numbers rounds, and comparing does not."

@@ -10,7 +10,7 @@ def _lowest_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(levels=np.array([1.0, 0.25, 2.0, 0.25]))
     yield Case(levels=np.array([0.75]))
     long = rng.uniform(1, 3, 300)
-    long[[rng.integers(257, 290), 295]] = rng.uniform(0.5, 0.9)
+    long[[int(rng.integers(257, 290)), 295]] = rng.uniform(0.5, 0.9)
     yield Case(levels=long)
     yield hard.vary(
         first,

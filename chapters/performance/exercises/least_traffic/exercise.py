@@ -65,7 +65,7 @@ def _traffic_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="Here `x` is one tuple, with leaves of three dtypes. They count once in the input, and again "
         "in the result. `None` and an empty array have no bytes.",
     )
-    table = np.ones(50, "float32")
+    table: Any = np.ones(50, "float32")
     yield case(
         "lambda x: jnp.outer(x[0] + x[1], table).sum()",
         lambda x: jnp.outer(x[0] + x[1], table).sum(),

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import jax
 import numpy as np
@@ -43,7 +43,7 @@ def _require_book(answer: Any, what: str, entries: dict[Any, Any], double: Calla
 
 def _are_equal(tree: Any, other: Any) -> bool:
     (leaves, structure), (others, other_structure) = jax.tree.flatten(tree), jax.tree.flatten(other)
-    return bool(structure == other_structure) and all(map(np.array_equal, leaves, others))
+    return bool(cast(Any, structure) == other_structure) and all(map(np.array_equal, leaves, others))
 
 
 def _double(tree: Any) -> Any:

@@ -1,4 +1,4 @@
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import jax
 import numpy as np
@@ -42,7 +42,7 @@ def _require_structures(answer: Any) -> None:
             "`tree_dropout`", shown, "None and empty containers are pytrees too, with no leaves."
         ):
             result = jax.eval_shape(lambda *args: with_key(answer, *args), tree, floats())
-        given, wanted = jax.tree.structure(result), jax.tree.structure(tree)
+        given, wanted = (cast(Any, jax.tree.structure(each)) for each in (result, tree))
         require(
             given == wanted, f"`tree_dropout` returned {given}, expected {wanted}.", shown, advice=_SAME_FORM
         )

@@ -53,7 +53,8 @@ def _solver_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield hard.vary(first, {"tol": 1.5}, "With this `tol`, r is small enough at the start.")
     yield hard.vary(first, {"tol": 1e-3, "max_steps": np.int64(20)}, "Here the last step makes r almost 0.")
     yield from hard.scales(first, "b", power=(1, 0))
-    yield from hard.scales(early, "b", power=(1, 0))
+    yield from hard.scales(early, "b", power=(1, 0), factors=(2.0**-40, 2.0**20))
+    yield hard.vary(early, {"tol": 0.75}, early.think)
     for factor, size in [(2.0**-20, "small"), (2.0**20, "large")]:
         yield hard.vary(
             _system(factor * matrix, [0, 0, 0, 100], 0.6, 20),
@@ -131,7 +132,7 @@ EXERCISE = Exercise.from_folder(
 
         Take steps until the norm of r is at most `tol` times the norm of `b`, which may be true at the start,
         or until you have taken `max_steps`. Return x and the number of steps taken. `tol` and `max_steps` are
-        traced. Give your function to `check` before you call it: `check` can stop an endless loop.
+        traced.
     """,
     hints=[
         "The number of steps depends on the values. Which loop allows that, and what must it carry?",

@@ -17,8 +17,10 @@ from ..shared import (
     small_messages,
 )
 
-_WITHIN_BLOCKS = "That divides by the average spread of a block about its own mean, which misses how far the "
-"blocks are from one another. Measure from the mean of all the rows."
+_WITHIN_BLOCKS = (
+    "That divides by the average spread of a block about its own mean, which misses how far the blocks are "
+    "from one another. Measure from the mean of all the rows."
+)
 
 
 def _standardise_cases(rng: np.random.Generator) -> Iterator[Case]:
