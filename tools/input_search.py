@@ -133,6 +133,7 @@ def _variations(base: Case, cases: list[Case], rng: np.random.Generator) -> Labe
         "constant": ("biuf", lambda a: np.full_like(a, a.max())),
         "with zeros": ("biuf", lambda a: some(a, 0)),
         "with a row of zeros": ("iuf", lambda a: first_row(a, 0)),
+        "with negative zeros": ("f", lambda a: some(a, -0.0)),
         "all zero": ("biuf", np.zeros_like),
         "negative": ("if", lambda a: -np.abs(a) - 1),
         "with mixed signs": ("if", lambda a: some(a, -a)),
@@ -143,6 +144,7 @@ def _variations(base: Case, cases: list[Case], rng: np.random.Generator) -> Labe
         "past float32's integers": ("i", lambda a: a + 2**24 + 1 if a.ndim else a),
     }
     together: dict[str, tuple[str, Callable[[np.ndarray], Any]]] = {
+        "times 2^-30": ("f", lambda a: a * 2.0**-30),
         "times 2^-20": ("f", lambda a: a * 2.0**-20),
         "times 32": ("f", lambda a: a * 32),
         "times 2^20": ("f", lambda a: a * 2.0**20),

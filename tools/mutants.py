@@ -36,9 +36,15 @@ _GUARDS = {"maximum", "minimum", "clip", "abs", "stop_gradient", "nan_to_num", "
 _SINGULAR_AT_ZERO = {"sqrt", "log", "log2", "rsqrt"}
 _SYMMETRIC = {"maximum", "minimum", "add", "multiply", "logaddexp", "hypot", "vdot", "min", "max"}
 _SOLVERS = {"cg", "bicgstab", "gmres"}
-# That an argument is positive, sorted, whole, of a moderate size, or small enough for float32.
+# That an argument is positive, sorted, whole, neither huge nor tiny, or small enough for float32.
 _HABITS = {
-    "f": ["abs({0})", "jnp.sort({0}, axis=0)", "jnp.round({0})", "jnp.clip({0}, -1000, 1000)"],
+    "f": [
+        "abs({0})",
+        "jnp.sort({0}, axis=0)",
+        "jnp.round({0})",
+        "jnp.clip({0}, -1000, 1000)",
+        "jnp.where(abs({0}) < 1e-5, 0, {0})",
+    ],
     "i": ["jnp.sort({0}, axis=0)", "({0} * 1.0).astype({0}.dtype)"],
 }
 
@@ -150,7 +156,8 @@ def _arithmetic(left: ast.expr, operator: ast.operator, right: ast.expr) -> Iter
     a, b = _code(left), _code(right)
     match operator, left, right:
         case ast.Div(), _, _ if not isinstance(right, ast.Constant) and not _counts(b):
-            yield from (f"{a} / ({b} + 1e-6)", f"{a} / jnp.maximum({b}, 1)")
+            yield f"{a} / ({b} + 1e-6)"
+            yield from (f"{a} / jnp.maximum({b}, {floor})" for floor in (1, 1e-6))
         case ast.FloorDiv(), _, _:
             yield f"-(-{a} // {b})"
         case ast.Pow(), ast.BinOp(x, ast.Sub(), y), ast.Constant(2):  # This cancels, far from 0.
@@ -191,7 +198,7 @@ def _calls(call: ast.Call) -> Iterator[str]:
     elif name in ("astype", "sort", "flip", "sum_duplicates") and operands:
         yield operands[0]
     elif name in _SINGULAR_AT_ZERO and len(args) == 1:
-        yield again([f"({args[0]}) + 1e-6"])
+        yield from (again([f"({args[0]}) + 1e-6"]), again([f"jnp.maximum({args[0]}, 1e-12)"]))
     elif name in ("log1p", "expm1") and len(args) == 1:
         yield f"jnp.log(1 + {operands[0]})" if name == "log1p" else f"jnp.exp({operands[0]}) - 1"
     elif name in ("var", "std") and operands:

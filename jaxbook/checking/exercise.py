@@ -24,8 +24,8 @@ COMMON_RULES = (
     "Unless an exercise says otherwise, your answer must be right both with and without `jit`, and must not "
     "use a callback to leave JAX. Whole numbers must be exact, and others right to about four digits. It is "
     "also tried on any hard inputs that the task allows: ties, zeros, and units that make the numbers very "
-    "small or large. The tolerance shrinks or grows with them. Unless the task says otherwise, arrays of "
-    "numbers are float32 or int32, hold no NaN or infinity, and stay far from the limits of those types."
+    "small or large. The tolerance shrinks or grows with them. Unless the task says otherwise, data are "
+    "float32, and indices and counts are int32. They are finite, and far from the limits of those types."
 )
 """What every exercise checks. Chapter 0 and each hand-out say it once."""
 
@@ -136,7 +136,7 @@ class Exercise:
         rules = [rule for values in self.values for rule in values.rules]
         rules += [technique.rule for technique in self.techniques]
         if self.values and not any(values.jit for values in self.values):
-            rules += [] if any("`jit`" in rule for rule in rules) else ["It is not called under `jit`."]
+            rules += [] if any("`jit`" in rule for rule in rules) else ["The check adds no `jit` around it."]
         return merge_rules(rules)
 
     @property

@@ -33,7 +33,8 @@ __all__ = [
 ]
 
 # Powers of two change no rounding, so an answer is as accurate at these scales as on the ordinary case.
-_FACTORS = (2.0**-20, 2.0**20)
+# The small one takes numbers of up to 10 below an epsilon of 1e-6.
+_FACTORS = (2.0**-24, 2.0**20)
 
 
 def vary(

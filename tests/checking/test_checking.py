@@ -310,7 +310,7 @@ def test_the_statement_lists_only_what_goes_beyond_the_common_rules():
     loose = dataclasses.replace(ROW_SUMS.values[0], rtol=1e-3, jit=False)
     assert dataclasses.replace(ROW_SUMS, values=[loose], techniques=[]).rules == [
         "A value may be off by 0.1% of its size plus 0.00001.",
-        "It is not called under `jit`.",
+        "The check adds no `jit` around it.",
     ]
 
 

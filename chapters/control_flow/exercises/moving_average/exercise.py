@@ -30,6 +30,11 @@ def _average_cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     yield Case(xs=long, alpha=np.float64(0.01), think="With so small an α, even the oldest readings count.")
     yield Case(xs=long, alpha=np.float64(2.0**-14), think="With a tiny α, every y stays close to x₀.")
+    yield Case(
+        xs=rng.uniform(10, 25, 4200),
+        alpha=np.float64(2.0**-12),
+        think="Here there are thousands of readings, and α is so small that x₀ still counts at the end.",
+    )
     yield next(hard.zeros(first, "xs"))
     yield hard.vary(
         first,

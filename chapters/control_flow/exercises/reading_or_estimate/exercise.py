@@ -17,6 +17,7 @@ def _reading_cases(rng: np.random.Generator) -> Iterator[Case]:
     for reading in (0, -1, 1e30, -np.inf, np.inf):
         yield hard.vary(good, {"reading": np.float64(reading)})
     yield from hard.scales(good, "reading", power=1, factors=[2.0**-34])
+    yield from hard.scales(failed, "history", power=1, factors=[2.0**-24])
     yield from hard.masked(good, "history", np.ones(3, bool), [np.nan])
     yield hard.vary(
         failed,

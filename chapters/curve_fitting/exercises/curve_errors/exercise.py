@@ -36,6 +36,7 @@ def _curve_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield hard.vary(first, {"params": np.array([0.0, 2.0])}, "Here the gradient at the first x is 0.")
     far = {"params": np.array([-1500.5, -3000.0]), "x": np.array([-2500.0, 4000.0, 0.25])}
     yield hard.vary(first, far, "Here `params` and `x` are large, and some of them are negative.")
+    yield from hard.scales(first, "params", "x", power=1)
     yield from hard.scales(first, "covariance", power=0.5, factors=(2.0**-40, 2.0**20))
 
 

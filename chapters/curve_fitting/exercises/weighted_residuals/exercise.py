@@ -53,6 +53,8 @@ def _weighted_cases(rng: np.random.Generator) -> Iterator[Case]:
             "Only one reading is whole here, and the model is NaN a short way from its x.",
         )
     yield from hard.scales(first, "sigma", power=-1)
+    tiny = {"params": params * [2.0**-24, 1], "y": 2.0**-24 * y}
+    yield hard.vary(first, tiny, "Here the curve and the readings are very small.", scale=2.0**-24)
     yield hard.vary(first, {"y": 2.0**20 * y}, "Here the readings are very large.")
 
 

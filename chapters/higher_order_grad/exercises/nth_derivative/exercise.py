@@ -76,7 +76,8 @@ EXERCISE = Exercise.from_folder(
     level=2,
     task="""
         `f` takes a float and returns a float. Return the *function* that is its nth derivative, for any
-        integer n ≥ 0. So `nth_derivative(cubic, 2)(2.0)` is 32, and `nth_derivative(cubic, 0)(2.0)` is 17.
+        integer n ≥ 0. If `cubic(x)` is 3x³ − 2x² + x − 1, then `nth_derivative(cubic, 2)(2.0)` is 32, and
+        `nth_derivative(cubic, 0)(2.0)` is 17.
     """,
     hints=[
         "If you had the function for derivative n − 1, how would you get the one for derivative n?",

@@ -33,7 +33,7 @@ def _grade_cases(rng: np.random.Generator) -> Iterator[Case]:
     for factor, slope in ((2.0**-20, "gentle"), (2.0**10, "steep")):
         think = f"This track is very {slope}. The task sets no limit on the size of a grade."
         yield hard.vary(first, {"track": track * [1, 1, factor]}, think, scale=factor)
-    yield from hard.scales(first, "track", power=0)
+    yield from hard.scales(first, "track", power=0, factors=(2.0**-30, 2.0**20))
     yield hard.vary(
         first,
         {"track": track + np.array([500_000, 4_000_000, 1000])},

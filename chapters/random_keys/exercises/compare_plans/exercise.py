@@ -82,25 +82,30 @@ def _judge_plans(answer: Any, rng: np.random.Generator) -> None:
 
 def _judge_many_trials(answer: Any, rng: np.random.Generator) -> None:
     """A trial has two outcomes here, so the gap says how many had each, and that fixes the error exactly."""
-    n, shown = 257, "lambda key, plan: plan * jax.random.bernoulli(key)"
+    n, shown = 257, "lambda key, plan: plan * (200 + jax.random.bernoulli(key))"
+
+    def simulate(key: jax.Array, plan: Any) -> Any:
+        return plan * (200 + jax.random.bernoulli(key))
 
     def call(key: jax.Array, plans: Any) -> jax.Array:
-        return jnp.stack(answer(lambda key, plan: plan * jax.random.bernoulli(key), key, plans, n))
+        return jnp.stack(answer(simulate, key, plans, n))
 
     trial = Experiment("compare_plans", call, rng, simulate=shown, n=str(n))
     for gap, error in trial.explore(plans=np.array([[0.0, 1.0]]))[0, :, 1].T:
         subject = f"With `simulate = {shown}`, the plans 0 and 1, and n = {n}, `compare_plans` returned"
+        share = float(gap) - 200
         require(
-            abs(n * gap - np.round(n * gap)) < 0.05 and 0 < gap < 1,
-            f"{subject} a gap of {gap:.5g}. That is not the mean of {n} independent zeros and ones.",
+            abs(n * share - round(n * share)) < 0.2 and 0 < share < 1,
+            f"{subject} a gap of {gap:.7g}. That is not the mean of {n} independent draws of 200 or 201.",
             advice="Does each of the n trials count exactly once, whatever n is?",
         )
-        expected = math.sqrt(gap * (1 - gap) / (n - 1))
+        expected = math.sqrt(share * (1 - share) / (n - 1))
         require(
             math.isclose(error, expected, rel_tol=1e-3),
-            f"{subject} a gap of {gap:.5g} and an error of {error:.5g}. For zeros and ones with that mean, "
-            f"the error is {expected:.5g}.",
-            advice="It is the standard deviation of the same n differences, with `ddof=1`, divided by √n.",
+            f"{subject} a gap of {gap:.7g} and an error of {error:.5g}. For draws of 200 or 201 with that "
+            f"mean, the error is {expected:.5g}.",
+            advice="It is the standard deviation of the same n differences, with `ddof=1`, divided by √n. "
+            "These are large and close together, so subtract their mean before you square them.",
         )
 
 

@@ -89,6 +89,14 @@ def _judge_long_tables(answer: Any, rng: np.random.Generator) -> None:
                 advice=f"{REUSED} If you number the cells, does each get a number of its own, whatever the "
                 "shape of the table?",
             )
+        # A float32 uniform has 2²³ values, so about 24 entries repeat by chance, and never 120.
+        count = len(repeats(entries[:, :1]))
+        require(
+            count < 120,
+            f"For {a:,} equal means and {b:,} equal slacks, {count:,} entries of `simulate_grid` repeat "
+            "another. Independent ones would do so about 24 times.",
+            advice=f"{REUSED} Do you draw a seed for each cell? Two cells can then draw the same one.",
+        )
 
 
 def _grid(answer: Any, means: Any, slacks: Any) -> Any:

@@ -116,7 +116,8 @@ EXERCISE = Exercise.from_folder(
     task="""
         *Dropout* cancels parts of a neural network at random, as a railway cancels trains. `tree` is any
         pytree of float arrays. Set each entry of each leaf to 0, independently, with chance `rate`, where
-        0 ≤ `rate` < 1. Divide the others by 1 − `rate`. Return a pytree with the same structure and shapes.
+        0 ≤ `rate` < 1, and `rate` is traced. Divide the others by 1 − `rate`. Return a pytree with the same
+        structure and shapes.
     """,
     hints=[
         "Write it for one array. What happens if two leaves of one shape get the same key?",

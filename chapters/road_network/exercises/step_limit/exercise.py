@@ -42,7 +42,7 @@ def _limit_cases(rng: np.random.Generator) -> Iterator[Case]:
         "of x matters.",
         scale=2.0**-20,
     )
-    for factor, size, steps in [(2.0**-20, "small", 400), (2.0**20, "large", 1)]:
+    for factor, size, steps in [(2.0**-24, "small", 400), (2.0**20, "large", 1)]:
         yield hard.vary(
             first,
             {

@@ -31,7 +31,7 @@ def _standardise_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(xs=np.array([[0.0], [2.0], [6.0], [8.0]]), devices=device_count(2)))
     yield Case(xs=drawn(3, 2), devices=device_count(3))
     yield Case(
-        xs=drawn(4 * 257, 3) * [1, 2.0**-20, 2.0**20],
+        xs=drawn(4 * 257, 3) * [1, 2.0**-24, 2.0**20],
         devices=device_count(4),
         think="Here the blocks are long. The numbers in one column are very small, and those in another are "
         "very large. A fixed epsilon, threshold or limit suits only numbers of one size.",

@@ -73,6 +73,12 @@ def _sirt_cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     yield with_entries(
         full,
+        [2.0**-30, 2, 2.0**-30, 3, 2.0**-29, 0.5],
+        indices,
+        "The entries of row 1 are tiny beside those of row 0. The row is not empty, and counts as any other.",
+    )
+    yield with_entries(
+        full,
         [1, 2, 1, 3, 1e30, -2],
         [*indices[:4], [0, 9], [7, 0]],
         "The last two entries are padding. One is huge and one is negative, and neither belongs in any sum.",
