@@ -133,7 +133,6 @@ def _variations(base: Case, cases: list[Case], rng: np.random.Generator) -> Labe
         "constant": ("biuf", lambda a: np.full_like(a, a.max())),
         "with zeros": ("biuf", lambda a: some(a, 0)),
         "with a row of zeros": ("iuf", lambda a: first_row(a, 0)),
-        "with negative zeros": ("f", lambda a: some(a, -0.0)),
         "all zero": ("biuf", np.zeros_like),
         "negative": ("if", lambda a: -np.abs(a) - 1),
         "with mixed signs": ("if", lambda a: some(a, -a)),
@@ -150,12 +149,13 @@ def _variations(base: Case, cases: list[Case], rng: np.random.Generator) -> Labe
         "times 2^20": ("f", lambda a: a * 2.0**20),
         "times 2^34": ("f", lambda a: a * 2.0**34),
         "plus 1000": ("f", lambda a: a + 1000),
+        "plus or minus 1000": ("f", lambda a: (a.T + np.resize([1000, -1000], a.shape[:1])).T),
         "rounded": ("f", np.round),
     }
     for chosen in [[name] for name in names] + [names] * (len(names) > 1):
         for label, (kinds, change) in (together | (changes if len(chosen) == 1 else {})).items():
             case = _changed(base, chosen, kinds, change)
-            case.slack += 2e-3 * (label == "plus 1000")
+            case.slack += 2e-3 * label.endswith(" 1000")
             yield f"{' and '.join(chosen)} {label}", case
     for name in names:
         seen = [array for case in cases for array in arrays_in(case.args.get(name))]

@@ -123,7 +123,10 @@ def test_a_bad_timeout_is_refused(timeout):
 
 @pytest.mark.skipif(os.name != "posix", reason="It sends itself a signal.")
 @pytest.mark.parametrize("loop", [spin, in_python])
-def test_ctrl_c_ends_a_check_with_one_line(loop):
+def test_ctrl_c_ends_a_check_with_one_line(loop, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores Ctrl-C.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+
     def answer(xs):
         threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
         return loop(xs)

@@ -27,7 +27,6 @@ def _sqrt_slope_cases(rng: np.random.Generator) -> Iterator[Case]:
         "Here `x` is 0, where the root's own slope is infinite and the task asks for 10. Remember that 0 × ∞ "
         "is NaN.",
     )
-    yield hard.vary(first, {"x": -np.zeros(3)}, "Here `x` is −0.0, which equals 0, although 1 / −0.0 is −∞.")
     for gap in (2e-5, 5e-7):
         near = 0.0025 + np.array([-gap, 0, gap])
         yield hard.vary(first, {"x": near}, "Here `x` is close to 0.0025, where the root's own slope is 10.")

@@ -82,7 +82,7 @@ EXERCISE = Exercise.from_folder(
         steps. It returns `tree`, a pytree of float arrays, unchanged. In reverse mode, if the cotangent's
         Euclidean norm over all its leaves is above `limit`, it scales the whole cotangent down to that norm.
         Otherwise it passes it on as it is, even if it is zero. `limit` is a positive number that may be
-        traced, and the derivative with respect to it is 0. No sum of squares overflows.
+        traced, and the derivative with respect to it is 0. You may assume that no sum of squares overflows.
     """,
     hints=[
         "Is this rule linear in the cotangent? Which of the two decorators does that leave?",

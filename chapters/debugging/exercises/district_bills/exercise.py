@@ -60,9 +60,9 @@ EXERCISE = Exercise.from_folder(
     level=2,
     task="""
         Meter i measured `litres[i]`, from 0 to a billion, in district `districts[i]`. Districts are numbered
-        from 1, and `prices` holds each one's cents for 1,000 litres. All three are integer vectors. Return
-        each district's bill in cents, unrounded. District 1 pays half. The starter has three silent bugs:
-        give `diagnose` inputs that bring them out, and repair them.
+        from 1, and `prices` holds each one's cents for 1,000 litres. All three are integer vectors, and there
+        are at most a thousand meters. Return each district's bill in cents, unrounded. District 1 pays half.
+        The starter has three silent bugs: give `diagnose` inputs that bring them out, and repair them.
     """,
     hints=[
         "Does your test input have a meter in the last district? Does it have one near a billion litres?",

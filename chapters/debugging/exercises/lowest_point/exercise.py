@@ -24,6 +24,8 @@ def _lowest_cases(rng: np.random.Generator) -> Iterator[Case]:
     )
     close = np.array([1000.002, 1000.001, 1000.0, 1000.003])
     yield hard.vary(first, {"levels": close}, "Here the levels are close together, but none are equal.")
+    falling = np.array([1e9, 2.0, 1.0, 3.0])
+    yield hard.vary(first, {"levels": falling}, "Here the first level is far above the others.")
     yield from hard.scales(first, "levels", power=1, factors=(2.0**-40, 2.0**110))
     yield from hard.not_finite(first, "levels", (np.inf, -np.inf))
 

@@ -46,6 +46,7 @@ def _search_cases(rng: np.random.Generator) -> Iterator[Case]:
             noise=[4, 0], rate=[0, 4, 7.5]
         ),
         "Here more than one loss is negative.": _floats(noise=[1.5, 1.75], rate=[2.25, 2, 1.875]),
+        "Here only the runs with the last rate do not diverge.": _floats(noise=[1.5, 1.5], rate=[9, 10, 2]),
         f"The losses are very large. {diverging}": _floats(noise=[-3e5, -2e5], rate=[9, -4e5, -1e5]),
     }.items():
         yield hard.vary(first, {"options": options}, think)

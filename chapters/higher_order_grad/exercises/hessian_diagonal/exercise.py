@@ -37,9 +37,9 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=3,
     task="""
-        The Hessian's diagonal says how sharply `f` curves along each coordinate by itself. Return it,
-        with shape (n,), for a scalar function `f` at the vector `x`. It must fit in memory when
-        n = 20,000. You will need a tool from the end of the last chapter.
+        The Hessian's diagonal says how sharply `f` curves along each coordinate by itself. Return it, with
+        shape (n,), for a scalar function `f` at the vector `x`. It must fit in memory when n = 20,000. You
+        will need a tool from the end of chapter 3.
     """,
     hints=[
         "Which vector must you multiply the Hessian by, to get a result that contains entry [i, i]?",

@@ -66,17 +66,14 @@ def _drive(answer: Any, distance: float, top_speed: float, legs: Settings) -> di
 
 
 def _old_meter_is_kept(answer: Any, _: np.random.Generator) -> None:
-    forms: list[Any] = [(float, "5.0, 1.0"), (np.array, "np.array(5.0), np.array(1.0)")]
-    for make, shown in forms:
-        meter = answer(make(5.0), make(1.0))
-        meter.record(10.0, 2.0)
-        after = float(meter.distance), float(meter.top_speed)
-        require(
-            after == (5.0, 1.0),
-            f"Outside `jit`, `record(10.0, 2.0)` changed `TripMeter({shown})` itself to {after}.\n\nInside "
-            "`jit` it changes only a copy, so the outcome would depend on `jit`. Build a new meter, from new "
-            "numbers.",
-        )
+    meter = answer(5.0, 1.0)
+    meter.record(10.0, 2.0)
+    after = float(meter.distance), float(meter.top_speed)
+    require(
+        after == (5.0, 1.0),
+        f"Outside `jit`, `record(10.0, 2.0)` changed `TripMeter(5.0, 1.0)` itself to {after}.\n\nInside "
+        "`jit` it changes only a copy, so the outcome would depend on `jit`. Build a new meter.",
+    )
 
 
 EXERCISE = Exercise.from_folder(

@@ -73,9 +73,10 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=1,
     task="""
-        `model(km, kg)` estimates the calories that a run burns, and `profile` is a dict of numbers. Return
-        a function of `km` that gives `model(km, profile["kg"])`, with the weight that the profile holds
-        *at the time of each call*. Both numbers are Python floats. The starter goes stale: repair it.
+        `model(km, kg)` estimates the calories that a run burns, and `profile` is a dict of numbers, whose
+        keys stay the same. Return a function of `km` that gives `model(km, profile["kg"])`, with the weight
+        that the profile holds *at the time of each call*. Both numbers are Python floats. The starter goes
+        stale: repair it.
     """,
     hints=[
         'When does the starter read `profile["kg"]`? When should it?',

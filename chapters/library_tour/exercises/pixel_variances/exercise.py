@@ -14,10 +14,13 @@ def _variance_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(images=rng.uniform(size=(300, 4, 5)), labels=mostly_the_last, count=12)
     alone = "Only one picture has the label 0, so it is its own mean, and its variances are 0."
     yield hard.vary(drawn, {"labels": np.array([1, 1, 0, 1, 1])}, alone)
+    yield from hard.offset(drawn, "images", by=4000, gain=0.25)
+    apart = {"images": images + 20_000 * drawn.args["labels"][:, None, None]}
+    think = "Here the pictures with one label are close together, and far from those with the other."
+    yield hard.vary(drawn, apart, think, slack=0.01)
     yield from hard.ties(drawn, "images")
     yield from hard.zeros(drawn, "images")
     yield from hard.scales(drawn, "images", power=2)
-    yield from hard.offset(drawn, "images", by=4000, gain=0.25)
 
 
 def _by_label(statistic: Any) -> Any:

@@ -15,6 +15,7 @@ def _puddle_cases(rng: np.random.Generator) -> Iterator[Case]:
         strip[-1, -1] = rng.uniform(0.1, 0.9)
         yield Case(water=strip, think="Every cell of this narrow field is wet. The last is the shallowest.")
     yield hard.vary(first, {"water": np.array([[4.0, 0, 0], [0, 0, 0]])}, "Here only one cell is wet.")
+    yield hard.vary(first, {"water": np.array([[0, 1e9, 0], [0, 0, 0]])}, "The one wet cell is very deep.")
     yield hard.vary(first, {"water": np.array([[0, 2.0, 2], [2, 0, 5]])}, "Here three cells tie.")
     yield hard.vary(
         first,

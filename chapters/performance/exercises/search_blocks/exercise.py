@@ -83,6 +83,8 @@ def _python_cases(rng: np.random.Generator) -> Iterator[Case]:
     for limit in (-8.0, 0.0):
         think = f"The limit is {limit:g}, and some of the samples are negative."
         yield hard.vary(first, {"recording": recording - 2 + limit, "limit": limit}, think)
+    below = {"recording": np.where(recording == 0, np.nan, recording - 10), "limit": -8.0}
+    yield hard.vary(first, below, "A NaN is not above the limit, even if that is negative.")
     yield from hard.scales(first, "recording", "limit", power=0, factors=(2.0**-30, 2.0**20))
     yield hard.vary(
         first,

@@ -1,7 +1,9 @@
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
+import jax
 import numpy as np
 
 from jaxbook.checking import Arg, Case, Exercise, Mistake, Raised, Values
@@ -14,6 +16,12 @@ class Route(list[Any]):
 
     def __repr__(self) -> str:
         return f"Route({list(self)})"
+
+
+@jax.tree_util.register_dataclass
+@dataclass(frozen=True)
+class Blank:
+    """A container with nothing in it."""
 
 
 def _random_nest(rng: np.random.Generator, wraps: int) -> Any:
@@ -45,6 +53,9 @@ def _depth_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield TreeCase(
         tree=Arg([Route([[1], [2]])], [0]),
         think="A `Route` is a subclass of `list` that is not registered. So it is a leaf.",
+    )
+    yield TreeCase(
+        tree=Arg([Blank()], [[]], "[Blank()]"), think="A `Blank` is registered, and has no children."
     )
     part = [[1]]
     yield TreeCase(

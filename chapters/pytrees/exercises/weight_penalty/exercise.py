@@ -83,8 +83,8 @@ EXERCISE = Exercise.from_folder(
     task="""
         Adding the squares of the weights to the loss makes a network prefer smooth curves. The biases are
         left out. `params` is any pytree of float arrays. Return the sum of the squares of all entries of the
-        leaves that are stored *directly* under the dict key `"w"`, at any depth, or 0 if there are none. The
-        other leaves may hold NaN or infinity.
+        leaves that are stored *directly* under the dict key `"w"`, at any depth, or 0 if there are none. So
+        `{"w": [array]}` has none. The other leaves may hold NaN or infinity.
     """,
     hints=[
         "Which key of a leaf's path says what the leaf is directly stored under? Has every path got one?",

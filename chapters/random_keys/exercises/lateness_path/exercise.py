@@ -47,7 +47,7 @@ def _require_fresh_steps(trial: Experiment, shares: np.ndarray) -> None:
 def _judge_long_path(answer: Any, rng: np.random.Generator) -> None:
     """The steps of one path are independent, so two long paths are a large enough sample."""
     trial = Experiment("lateness_path", lambda key, shares: answer(key, shares), rng)
-    stops, shares = 1025, (0.0, 0.75, 1.0)
+    stops, shares = 2000, (0.0, 0.75, 1.0)
     paths = trial.explore(shares=np.outer(shares, np.ones(stops)))
     for share, late in zip(shares, paths, strict=True):
         subject = f"For {stops:,} stops with a share of {share:g} each, `lateness_path`"

@@ -39,7 +39,8 @@ def _held_cases(rng: np.random.Generator) -> Iterator[Case]:
         {"sizes": {"x": 1}, "position": {"x": 0}},
         "Here the mesh has only one device, which holds the whole array.",
     )
-    odd = np.array([[np.nan, np.inf], [1.0, 2.0], [-3e6, np.nan], [1e-9, -np.inf]])
+    yield from hard.scales(first, "array", power=1)
+    odd = np.array([[np.nan, np.inf], [1.0, 2.0], [-3e6, np.nan], [0.5, -np.inf]])
     yield hard.vary(
         first, {"array": odd}, "Here the array holds NaN and infinity, which are moved like any other value."
     )

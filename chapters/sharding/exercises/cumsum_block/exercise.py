@@ -19,7 +19,7 @@ from ..shared import (
 
 def _total_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := Case(xs=np.array([1.0, 2.0, 10.0, 20.0, 100.0, 200.0]), devices=device_count(3)))
-    for rows, devices in [(5, 5), (257, 1)]:  # Sixteenths add up exactly, in any order.
+    for rows, devices in [(7, 7), (257, 1)]:  # Sixteenths add up exactly, in any order.
         yield Case(xs=rng.integers(8, 32, rows) / 16, devices=device_count(devices))
     signed = np.array([0.0, -2.5, 1.25, -3.75, 4.0, -1.0])
     think = "Here some entries are 0 or negative, and two blocks have the same sum."

@@ -1,6 +1,7 @@
 import tracemalloc
 from typing import Any
 
+import jax
 import numpy as np
 import scipy.sparse
 
@@ -59,6 +60,15 @@ def _test_not_dense_in_numpy(answer: Any, _: np.random.Generator) -> None:
     )
 
 
+def _test_wide_indices(answer: Any, _: np.random.Generator) -> None:
+    dtype = jax.eval_shape(lambda: answer(70_000).indices).dtype
+    require(
+        np.iinfo(dtype).max >= 70_000,
+        f"For n = 70,000, the indices have the dtype {dtype}, which cannot hold them.",
+        advice="An index that is too large for its dtype wraps round, with no error.",
+    )
+
+
 EXERCISE = Exercise.from_folder(
     __file__,
     level=1,
@@ -92,5 +102,9 @@ EXERCISE = Exercise.from_folder(
             ],
         )
     ],
-    techniques=[_NOT_DENSE, Technique(_NOT_DENSE.rule, _test_not_dense_in_numpy)],
+    techniques=[
+        _NOT_DENSE,
+        Technique(_NOT_DENSE.rule, _test_not_dense_in_numpy),
+        Technique("It works for n = 70,000.", _test_wide_indices),
+    ],
 )

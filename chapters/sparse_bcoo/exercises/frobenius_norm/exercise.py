@@ -48,9 +48,10 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        The *Frobenius norm* of a matrix is the square root of the sum of the squares of its elements.
-        Return it for a BCOO that may have duplicates, and padding that holds any finite value. The
-        starter raises no error, and is right for `S`, but not for every matrix: repair it.
+        The *Frobenius norm* of a matrix is the square root of the sum of the squares of its elements. Return
+        it for a BCOO that may have duplicates, and padding: entries of any finite value with an index that is
+        too large. The matrix has under a billion elements. The starter raises no error, and is right for `S`,
+        but not for every matrix: repair it.
     """,
     hints=[
         "If 1 and 2 are stored at the same position, what should be squared?",

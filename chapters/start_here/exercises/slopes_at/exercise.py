@@ -29,6 +29,11 @@ def _slope_cases(rng: np.random.Generator) -> Iterator[Case]:
         think="This function changes very quickly, and its derivative is about a million. The task asks for "
         "the exact derivative, which two nearby values of `f` cannot give here.",
     )
+    yield Case(
+        f=Arg(lambda x: jnp.array([x, x]).prod(), lambda x: 2 * x, "lambda x: jnp.array([x, x]).prod()"),
+        xs=first.args["xs"],
+        think="Given a whole array, this function raises no error, and mixes the points up.",
+    )
     yield from hard.zeros(first, "xs")
     yield from hard.ties(first, "xs")
     yield from hard.scales(first, "xs", power=1, factors=(2.0**-40, 2.0**20))

@@ -67,11 +67,11 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        A recording keeps every step, even one whose result is never used. Find the steps that a compiler
-        must keep. `steps` lists a program in the order that it runs, and each step is a triple such as
+        A recording keeps every step, even one whose result is never used. Find the steps that a compiler must
+        keep. `steps` lists a program in the order that it runs, and each step is a triple such as
         `("c", "mul", ["a", 2.0])`: a new name for the result, the primitive, and the arguments. An argument
-        is a float, or the name of an input or of an earlier result. `outputs` is a list of such names.
-        Return a list with one bool for each step: whether any output depends on it.
+        is a float, or the name of an input or of an earlier result. `outputs` is a list of such names. There
+        are at most 200 steps. Return a list with one bool for each step: whether any output depends on it.
     """,
     hints=[
         "For which step can you tell at once whether it is needed: the first or the last?",

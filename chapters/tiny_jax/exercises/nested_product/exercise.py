@@ -71,6 +71,7 @@ def _nested_cases(rng: np.random.Generator) -> Iterator[Case]:
     uneven = "Here a value and its tangent hold different levels."
     yield (mixed := Case(a=(3, 2.0, (1, -1.5, 4.0)), b=(3, (2, 0.5, (1, 3.0, -2.0)), 7.0), think=uneven))
     yield Case(a=(12, (2, 1.5, -1.0), (10, 2.0, 3.0)), b=(10, -4.0, (2, 0.5, 6.0)), think=uneven)
+    yield Case(a=(3, (1, 2.0, 1.0), 1.0), b=(3, (2, 5.0, 1.0), 1.0), think=uneven)
     zero = "Here some values and tangents are 0. A number whose value is 0 can still have a tangent."
     yield Case(a=(1, 0.0, 2.0), b=(1, 3.0, 0.0), think=zero)
     yield Case(a=(2, (1, 0.0, 2.0), 0.0), b=(2, 0.0, (1, 0.0, 3.0)), think=zero)

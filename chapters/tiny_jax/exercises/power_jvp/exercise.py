@@ -29,6 +29,9 @@ def _power_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield hard.vary(drawn, {"y": np.array([[2.0, -1, 3], [-2, 4, 1]])}, "Here `y` holds whole numbers.")
     yield hard.vary(drawn, {"x": np.ones((2, 3))}, "Here `x` is 1, whose logarithm is 0.")
     yield hard.vary(drawn, {"y": np.ones((2, 3))}, "Here `y` is 1, and it still changes at the rate `dy`.")
+    yield hard.vary(
+        drawn, {"x": 1e-20 * x, "y": np.ones((2, 3)), "dx": 0 * dx}, "Here `x` is tiny.", scale=1e-20
+    )
     yield hard.vary(drawn, {"x": 1e20 * x}, "Here `x` is very large.")
     yield hard.vary(drawn, {"x": 1 + x / 1000, "y": 1000 * y}, "Here `x` is close to 1, and `y` is large.")
 
@@ -38,9 +41,9 @@ EXERCISE = Exercise.from_folder(
     level=1,
     task="""
         Write the forward rule for `x ** y`, where the exponent may change too. `x` and `y` change at the
-        rates `dx` and `dy`. All four are NumPy arrays of one shape, and `x` is positive. Return the pair
-        `(value, tangent)`: `x ** y`, and the rate at which it changes. Work in NumPy, since neither JAX's
-        float32 nor a finite difference is accurate enough to pass.
+        rates `dx` and `dy`. All four are float64 NumPy arrays of one shape, and `x` is positive. Return the
+        pair `(value, tangent)`: `x ** y`, and the rate at which it changes. Work in NumPy, since neither
+        JAX's float32 nor a finite difference is accurate enough to pass.
     """,
     hints=[
         "What is the tangent if only `x` changes? And if only `y` does?",

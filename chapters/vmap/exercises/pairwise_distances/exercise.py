@@ -19,6 +19,13 @@ def _distance_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield from hard.zeros(drawn, "xs", "ys")
     yield from hard.scales(drawn, "xs", "ys", power=1)
     yield from hard.offset(drawn, "xs", "ys", by=4000)
+    sides = np.array([[4000], [-4000], [4000]])
+    yield hard.vary(
+        drawn,
+        {"xs": drawn.args["xs"] + sides[:2], "ys": drawn.args["ys"] + sides},
+        "Here the points lie in two tight groups, far apart. Subtract two points before you square anything.",
+        slack=8e-3,
+    )
 
 
 EXERCISE = Exercise.from_folder(

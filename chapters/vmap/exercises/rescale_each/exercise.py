@@ -30,6 +30,11 @@ def _rescale_cases(rng: np.random.Generator) -> Iterator[Case]:
         "Here one signal is very faint and the other very loud. Each must still reach from 0 to 1.",
     )
     yield from hard.offset(first, "signals")
+    yield hard.vary(
+        first,
+        {"signals": 2.0**20 + np.array([[0.0, 2.0, 4.0], [1.0, 0.0, 2.0]])},
+        "Here each signal varies by only a few parts in a million. It is not constant.",
+    )
 
 
 EXERCISE = Exercise.from_folder(
