@@ -29,6 +29,14 @@ def _pinned_cases(rng: np.random.Generator) -> Iterator[Case]:
         {"index": np.int64(1), "values": np.array([2000.0, -1.5, 0.25])},
         "Here the pinned parameter is the last, and the values are far apart.",
     )
+    yield hard.vary(
+        first,
+        {
+            "residuals": either(lambda xp, p: p / xp.sqrt(1 + p**2), "lambda p: p / jnp.sqrt(1 + p**2)"),
+            "params": np.array([0.0, 1.02]),
+        },
+        "Here each step overshoots, and makes the sum of squares larger. The task asks for all three.",
+    )
     small = either(
         lambda xp, p: xp.append(p, p.sum() - 1) / 2**16, "lambda p: jnp.append(p, p.sum() - 1) / 2**16"
     )

@@ -57,7 +57,7 @@ EXERCISE = Exercise.from_folder(
     hints=[
         "The value is that of `jnp.sqrt`. Which decorator changes only the derivative, for both modes?",
         "A `jax.custom_jvp` rule gets `(x,)` and `(dx,)`, and returns the value and the slope times `dx`.",
-        "With `y = capped_sqrt(x)`, the rule returns `y, jnp.minimum(0.5 / y, 10) * dx`.",
+        "With `y = capped_sqrt(x)`, the rule returns `y, 0.5 / jnp.maximum(y, 0.05) * dx`.",
     ],
     values=[
         Values(_sqrt_cases, np.sqrt, think="Leave the value as `jnp.sqrt` gives it, even near 0."),

@@ -37,8 +37,8 @@ EXERCISE = Exercise.from_folder(
     __file__,
     level=2,
     task="""
-        `f` takes a vector of length n and returns a scalar. Return its Hessian at `x`, times the vector
-        `v`, with shape (n,). That is `jax.hessian(f)(x) @ v`, but yours must survive a long track.
+        `f` takes a vector of length n and returns a scalar. Return its Hessian at `x`, times the vector `v`,
+        with shape (n,). That is `jax.hessian(f)(x) @ v`, but yours must fit in memory when n is large.
     """,
     hints=[
         "The Hessian is the Jacobian of which function?",

@@ -27,6 +27,12 @@ def _haar_cases(rng: np.random.Generator) -> Iterator[Case]:
         {"signal": np.array([3.0, -3.0, 5.0, 5.0])},
         "Here one pair's mean is 0, and the other's difference is 0.",
     )
+    close = {"signal": np.array([10_000_001.0, 10_000_002, 10_000_004, 10_000_001])}
+    yield hard.vary(
+        first,
+        close,
+        "Here the numbers are large and close together. Their differences are exact.",
+    )
     yield from hard.zeros(drawn, "signal")
     yield from hard.negatives(drawn, "signal")
     yield from hard.scales(drawn, "signal", power=1)

@@ -31,8 +31,9 @@ EXERCISE = Exercise.from_folder(
     level=1,
     task="""
         `shapes` describes a model. It is a shape, or dicts and lists of shapes nested to any depth. Every
-        tuple in it is a shape, even `()`. Return the same containers, with an array of zeros in place of
-        each shape. The starter runs, but makes the wrong arrays: see what it returns, and repair it.
+        tuple in it is a shape, even `()`, and holds Python ints. Return the same containers, with an array of
+        zeros in place of each shape. The starter runs, but makes the wrong arrays: see what it returns, and
+        repair it.
     """,
     hints=[
         'What are the leaves of `{"w": (2, 3)}`? So what is `jnp.zeros` called with?',

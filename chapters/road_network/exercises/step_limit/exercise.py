@@ -61,10 +61,10 @@ EXERCISE = Exercise.from_folder(
     level=2,
     task="""
         Diffusion blows up at a step of 2 / λ, where λ is the Laplacian's largest eigenvalue. Estimate that
-        step by *power iteration*. Multiply `start`, of shape (n,), by the BCOO `matrix`, `steps` times, to
-        get x. The fastest-growing pattern takes over, so λ is about `(x @ (matrix @ x)) / (x @ x)`. Return 2
-        over that. `steps` is at least 1, and may be so large that x, as described, would overflow. The
-        first product is not 0.
+        step by *power iteration*. Multiply `start`, of shape (n,), by that Laplacian, the BCOO `matrix`,
+        `steps` times, to get x. The fastest-growing pattern takes over, so λ is about
+        `(x @ (matrix @ x)) / (x @ x)`. Return 2 over that. `steps` is at least 1, and may be so large that x,
+        as described, would overflow. The first product is not 0.
     """,
     hints=[
         "Does the estimate change if you multiply x by a number?",

@@ -96,8 +96,8 @@ EXERCISE = Exercise.from_folder(
         `x = x + c * (matrix.T @ (r * (readings - matrix @ x)))`.
 
         Return `x`, of shape (n,). `matrix` is a BCOO of shape (m, n) with positive entries, and may have
-        duplicates, and padding of any finite value. `readings` has shape (m,). When it passes, try it on
-        `scanner`.
+        duplicates, and padding: entries of any finite value with an index that is too large. `readings` has
+        shape (m,). When it passes, try it on `scanner`.
     """,
     hints=[
         "Which vector can you multiply a matrix by to get its row sums? And its column sums?",

@@ -41,12 +41,14 @@ def _nearest_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield from hard.scales(first, "queries", "points", power=1, factors=(2.0**-20, 2.0**34))
     drawn = Case(queries=rng.uniform(-1, 1, (2, 2)), points=rng.uniform(-1, 1, (3, 2)))
     yield from hard.offset(drawn, "queries", "points", by=4000)
-    sides = np.array([[4000], [-4000], [4000]])
+    near, far = (
+        np.array([[100_003.0, 0], [100_000, 1]]),
+        np.array([[100_000.0, 0], [100_003, 1], [-300_000, 0]]),
+    )
     yield hard.vary(
-        drawn,
-        {"queries": drawn.args["queries"] + sides[:2], "points": drawn.args["points"] + sides},
-        "Here the points lie in two tight groups, far apart. Subtract two points before you square anything.",
-        slack=8e-3,
+        first,
+        {"queries": near, "points": far},
+        "Here one point is far from all the rest. Subtract two points before you square anything.",
     )
 
 
