@@ -1,5 +1,6 @@
 """Run an answer on one case, and judge its result against an answer key."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -120,7 +121,7 @@ class AnswerKey:
         """What each known mistake gives, with its message."""
         for mistake in trial.values.mistakes:
             try:
-                with np.errstate(all="ignore"):
+                with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
                     result = mistake.reference(*trial.case.for_reference())
             except (ValueError, IndexError):  # A wrong reading need not make sense for every shape.
                 continue

@@ -34,3 +34,13 @@ def test_advice_does_not_depend_on_the_checkers_words(exercise):
 def test_the_task_warns_of_any_nan_or_infinity(exercise):
     cases = [trial.case for trials in exercise.trials(np.random.default_rng(0)) for trial in trials]
     assert all(case.is_finite() for case in cases) or re.search("NaN|infinit", exercise.task)
+
+
+@each_exercise
+@pytest.mark.once
+def test_no_reference_or_mistake_shows_the_learner_a_warning(exercise, recwarn):
+    for trials in exercise.trials(np.random.default_rng(0)):
+        for trial in trials:
+            exercise.answer_key.expected(trial)
+            list(exercise.answer_key.mistaken(trial))
+    assert not [f"{each.filename}:{each.lineno} {each.message}" for each in recwarn]

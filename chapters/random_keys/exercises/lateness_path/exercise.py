@@ -94,7 +94,7 @@ EXERCISE = Exercise.from_folder(
     techniques=[
         Technique(f"{RULE} {ONE_USE}", _judge_path),
         logarithmic_size("stops", lambda n: [floats(n)], call=with_key, think="Let `scan` do the looping."),
-        Technique("It is also tried on a route with about a thousand stops.", _judge_long_path),
+        Technique("It is also tried on a route with 2,000 stops.", _judge_long_path),
     ],
     advice=ADVICE,
 )
