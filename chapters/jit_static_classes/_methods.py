@@ -146,9 +146,22 @@ class Method:
                     raise
                 kind = "a static" if self.static_argnums else "an ordinary"
                 subject = f"With {label} as {kind} argument `obj`, `jit`"
-                raise Raised(subject=subject, error=error, advice=cause) from error
+                # JAX's caches may hold an earlier instance, and comparing the two raises before the trace.
+                first = self._tracing_error(obj, args) if isinstance(error, ValueError) else None
+                raise Raised(subject=subject, error=first or error, advice=cause) from error
 
         return call, counted
+
+    def _tracing_error(self, obj: Any, args: tuple[Any, ...]) -> Exception | None:
+        """What the method raises on traced leaves. No cache sees the object's static fields."""
+        if self.static_argnums or _raises(jax.tree.flatten, obj):
+            return None
+        leaves, structure = jax.tree.flatten(obj)
+        try:
+            jax.eval_shape(lambda new, *xs: self.run(jax.tree.unflatten(structure, new), *xs), leaves, *args)
+        except Exception as error:
+            return error
+        return None
 
     def _cause(self, error: Exception, obj: Any, args: tuple[Any, ...]) -> str:
         """What to say about an error under `jit`, or nothing if the method fails without `jit` too."""
@@ -167,7 +180,7 @@ class Method:
         except ValueError as fault:
             # An array in a static field raises nothing in an empty cache. So if a new function
             # cannot be traced either, the error is due to something else.
-            if self.static_argnums or not _raises(jax.eval_shape, lambda *xs: self.run(*xs), obj, *args):
+            if not self._tracing_error(obj, args):
                 return str(fault)
             return f"{advice}\n\nThere is also a second fault, which a later call would meet. {fault}"
         if not self.static_argnums and (rebuilding := _rebuilding_fault(obj)):

@@ -94,7 +94,7 @@ def test_elementwise_work_is_one_kernel_without_its_dead_code():
 
 
 def test_a_sort_splits_the_kernel():
-    kernels = fused_kernels(lambda x: jnp.sqrt(jnp.sort(jnp.sin(x))), VECTOR)
+    kernels = fused_kernels(lambda x: jnp.sqrt(jnp.sort(jnp.sin(x) + 1)) + 1, VECTOR)
     before, after = ([kernel for kernel in kernels if name in kernel] for name in ("sine", "sqrt"))
     assert len(before) == len(after) == 1
     assert before != after
