@@ -8,17 +8,16 @@ from typing import Any
 
 import jax
 import numpy as np
-from jax.extend.core import Jaxpr, Literal, jaxprs_in_params
 
 from ..programs.loops import count_steps
 from .blaming import blame_answer
 from .comparing import compare, is_numeric
 from .describing import listing
 from .failures import Difference, Failure, Raised, TimedOut, WrongType
+from .masks import may_multiply_by_mask
 from .techniques import require_no_callback
 from .values import Case, Values
 
-_MASK = np.dtype(bool)
 _MOST_STEPS_OP_BY_OP = 1000
 
 
@@ -70,11 +69,11 @@ class Trial:
             return jax.block_until_ready(call(traced))
 
     def may_hide_nan(self, answer: Any) -> bool:
-        """Whether the answer makes numbers of a mask. The compiler can then turn 0 × NaN into 0."""
+        """Whether the answer may multiply by a mask. The compiler can then turn 0 × NaN into 0."""
         call, traced = replace(self, jit=True)._call(answer, self.case.for_answer())
         with self.blaming():
             jaxpr = call.trace(traced).jaxpr.jaxpr
-            return _converts_a_mask(jaxpr) and (count_steps(jaxpr) or 0) < _MOST_STEPS_OP_BY_OP
+            return may_multiply_by_mask(jaxpr) and (count_steps(jaxpr) or 0) < _MOST_STEPS_OP_BY_OP
 
     def _call(self, answer: Any, args: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
         values = self.values
@@ -89,20 +88,6 @@ class Trial:
         traced = {name: arg for name, arg in args.items() if name not in fixed.union(values.static)}
         static = [(name, _identity(arg)) for name, arg in args.items() if name not in traced]
         return self.compiled.setdefault((id(answer), *args, *static), jax.jit(call)), traced
-
-
-def _converts_a_mask(jaxpr: Jaxpr) -> bool:
-    """An identity matrix does not count, since `jacfwd` and many solvers make one in this way."""
-    positions: set[Any] = set()
-    diagonals: set[Any] = set()
-    for each in jaxpr.eqns:
-        name, given = each.primitive.name, {var for var in each.invars if not isinstance(var, Literal)}
-        if name in ("iota", "add", "eq") and given <= positions:
-            (diagonals if name == "eq" else positions).update(each.outvars)
-        converts = name == "convert_element_type" and getattr(each.invars[0].aval, "dtype", None) == _MASK
-        if (converts and not given <= diagonals) or any(map(_converts_a_mask, jaxprs_in_params(each.params))):
-            return True
-    return False
 
 
 def _identity(static: Any) -> Any:

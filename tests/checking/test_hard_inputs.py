@@ -1,11 +1,13 @@
 """Each sort of hard input refuses the mistake that it is for, and the tool finds the holes without them."""
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
 
 from jaxbook import check
 from jaxbook.checking import Arg, Case, Exercise, Solution, Values, hard
+from jaxbook.checking.masks import may_multiply_by_mask
 from tools.find_holes import attack
 from tools.gaps import gaps
 
@@ -76,6 +78,30 @@ def test_a_hard_input_refuses_its_mistake_and_not_the_right_answer(cases, right,
     assert check(exercise(right), wrong).passed
     assert check(harder, wrong).failure.advice.startswith("Here")
     assert check(harder, right).passed
+
+
+def test_a_product_with_a_mask_fails_although_the_compiler_hides_its_nan():
+    gappy = Case(xs=np.where(XS > 1, XS, np.nan), ys=XS)
+    task = exercise(lambda xs, ys: np.where(ys > 1, xs, 0), gappy)
+    assert check(task, jax.jit(lambda xs, ys: jnp.where(ys > 1, xs, 0))).passed
+    assert np.isnan(check(task, jax.jit(lambda xs, ys: (ys > 1) * xs)).failure.actual).any()
+
+
+MASKS = {
+    "product": (lambda x: (x > 0) * x, True),
+    "through integers": (lambda x: (x > 0).astype(int).astype(float)[:, None] * x, True),
+    "made in a call": (lambda x: jax.jit(lambda x: (x > 0).astype(float))(x) * x, True),
+    "used in a branch": (lambda x: jax.lax.cond(x[0] > 0, jnp.multiply, jnp.add, 1.0 * (x > 0), x), True),
+    "selection": (lambda x: jnp.where(x > 0, x, 0), False),
+    "count": (lambda x: x / (x > 0).sum(), False),
+    "branch": (lambda x: jax.lax.cond(x[0] > 0, jnp.sin, jnp.cos, x), False),
+    "solver": (lambda x: jnp.linalg.lstsq(jax.jacfwd(jnp.sin)(x), x)[0], False),
+}
+
+
+@pytest.mark.parametrize(("fn", "expected"), MASKS.values(), ids=MASKS)
+def test_only_a_mask_that_may_be_a_factor_needs_the_slow_run(fn, expected):
+    assert may_multiply_by_mask(jax.make_jaxpr(fn)(XS).jaxpr) == expected
 
 
 @pytest.mark.parametrize(
