@@ -38,6 +38,10 @@ class _Watchdog(threading.Thread):
                     self.deadline += late
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(self._watched, ctypes.py_object(_OutOfTime))
 
+    def restart(self) -> None:
+        if not STOP.is_set():
+            self.deadline = time.monotonic() + self.seconds
+
     def on_start(self, event: str, value: float, **_: str | int) -> None:
         if event == _COMPILING:
             self._is_compiling = time.monotonic() < self.deadline
@@ -76,10 +80,15 @@ def time_limit(seconds: float | None) -> Iterator[None]:
 
 @contextmanager
 def timed(subject: str, inputs: str = "") -> Iterator[None]:
-    """Raise TimedOut if the block outlasts the limit. A block inside another shares its time."""
+    """Raise TimedOut if the block outlasts the limit. A block inside another starts the clock again."""
     watchdog = _watchdog.get()
-    if watchdog is None or watchdog.deadline < math.inf:
+    if watchdog is None:
         yield
+        return
+    if watchdog.deadline < math.inf:  # A technique may run the answer on many inputs.
+        watchdog.restart()
+        yield
+        watchdog.restart()
         return
     STOP.clear()
     try:

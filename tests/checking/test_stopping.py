@@ -1,5 +1,6 @@
 """`check` always comes back, and leaves the learner's session as it was."""
 
+import dataclasses
 import os
 import signal
 import threading
@@ -13,7 +14,17 @@ from jax.lax import fori_loop, while_loop
 from jupyter_client.manager import run_kernel
 
 from jaxbook import check, solution
-from jaxbook.checking import Case, Exercise, Solution, TimedOut, Values, floats, no_loop
+from jaxbook.checking import (
+    Case,
+    Exercise,
+    Solution,
+    Technique,
+    TimedOut,
+    Values,
+    blame_answer,
+    floats,
+    no_loop,
+)
 from jaxbook.kernel import own_kernel
 from jaxbook.programs import record_compilations
 
@@ -67,6 +78,21 @@ def test_an_endless_answer_fails_and_the_next_one_passes(answer):
     assert isinstance(result.failure, TimedOut)
     assert "did not finish" in result.message and "xs = [1, 2]" in result.message
     assert check(DOUBLE, lambda xs: 2 * xs).passed
+
+
+def test_each_input_of_a_technique_has_its_own_time():
+    def on_many_inputs(answer, rng):
+        for _ in range(12):
+            with blame_answer("`double`"):
+                answer(np.ones(2))
+
+    def slow(xs):
+        time.sleep(0.1)
+        return 2 * xs
+
+    exercise = dataclasses.replace(DOUBLE, values=[], techniques=[Technique("It ends.", on_many_inputs)])
+    assert check(exercise, slow, timeout=0.8).passed
+    assert isinstance(check(exercise, spin, timeout=0.3).failure, TimedOut)
 
 
 def test_an_endless_loop_that_was_compiled_before_the_check_is_stopped():
