@@ -93,7 +93,7 @@ def timed(subject: str, inputs: str = "") -> Iterator[None]:
     STOP.clear()
     try:
         try:
-            watchdog.deadline = time.monotonic() + watchdog.seconds
+            watchdog.restart()
             yield
         finally:
             watchdog.deadline = math.inf

@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import jax
 import numpy as np
@@ -17,12 +17,9 @@ from jaxbook.checking import (
     no_loop,
 )
 
+from ..shared import Layer
+
 _ONE_EXAMPLE = "`loss` takes one example, but was given a batch."
-
-
-class Layer(NamedTuple):
-    w: Any
-    b: Any
 
 
 def _squared_error(params: Any, example: Any) -> Any:

@@ -1,6 +1,6 @@
 import itertools
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -18,10 +18,7 @@ from jaxbook.checking import (
     no_large_intermediate,
 )
 
-
-class Layer(NamedTuple):
-    w: Any
-    b: Any
+from ..shared import Layer
 
 
 def _move(params: Any, batch: Any) -> Any:
