@@ -46,7 +46,7 @@ def prepare(develop: bool, cuda: bool) -> Path:
     """Bring the environment up to the lock file, and return the folder of its programs."""
     # --inexact keeps whatever the reader has added, and the CUDA build once it is there.
     command = [find_uv(), "sync", "--project", str(ROOT), "--python", sys.executable, "--frozen", "--inexact"]
-    command += ["--quiet", "--extra=numba"] + ["--no-dev"] * (not develop) + ["--extra=cuda"] * cuda
+    command += ["--quiet", "--extra=all"] + ["--no-dev"] * (not develop) + ["--extra=cuda"] * cuda
     run_or_exit(command, "The dependencies could not be installed; the cause is above.")
     return (
         ROOT / os.environ.get("UV_PROJECT_ENVIRONMENT", ".venv") / ("Scripts" if os.name == "nt" else "bin")

@@ -27,9 +27,9 @@ def jaxbook_command(*args: object) -> str:
     return spell(sys.executable, "-m", "jaxbook", *args)
 
 
-def install_command(requirement: str) -> str:
-    """What adds a package to this environment. One that uv made, as book.py does, has no pip."""
-    wanted = requirement if requirement.isalnum() else f'"{requirement}"'
+def install_command(*requirements: str) -> str:
+    """What adds packages to this environment. One that uv made, as book.py does, has no pip."""
+    wanted = " ".join(each if each.isalnum() else f'"{each}"' for each in requirements)
     if importlib.util.find_spec("pip"):
         return f"{spell(sys.executable)} -m pip install {wanted}"
     own = os.pathsep.join(map(str, _BOOK.parent.glob(".uv/*/*")))

@@ -2,11 +2,13 @@
 
 import importlib
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
 from ..boxes import Markdown
 from ..contents import CHAPTERS, exercise_chapters, find_chapter, suggest
+from ..extras import MissingLibrary
 from .exercise import Exercise, Solution
 
 _registered: dict[str, Exercise] = {}
@@ -20,9 +22,17 @@ def register(exercise: Exercise, number: int | None = None) -> None:
 
 
 def exercises(chapter: str | int | None = None) -> list[Exercise]:
-    """The exercises of one chapter, given by name or number, or of the whole book, in reading order."""
-    chapters = CHAPTERS if chapter is None else [find_chapter(chapter)]
-    return [book_exercise(name) for each in chapters for name in each.exercise_names]
+    """The exercises of one chapter, given by name or number, or of the whole book, in reading order.
+
+    The whole book's list leaves out a chapter whose optional libraries are not installed.
+    """
+    if chapter is not None:
+        return [book_exercise(name) for name in find_chapter(chapter).exercise_names]
+    found = []
+    for each in CHAPTERS:
+        with suppress(MissingLibrary):
+            found += exercises(each.name)
+    return found
 
 
 @cache
