@@ -9,6 +9,8 @@ import pytest
 # Several processes share one GPU, and by default the first takes most of its memory.
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
+pytest_plugins = ["tools.skipping"]
+
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run the slow suites")

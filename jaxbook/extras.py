@@ -9,10 +9,12 @@ from .errors import summarise_error
 
 __all__ = ["MissingLibrary", "require"]
 
-_EXTRAS = {
-    **dict.fromkeys(["equinox", "flax", "grain", "orbax"], "networks"),
-    **dict.fromkeys(["huggingface_hub", "safetensors", "tokenizers"], "gpt2"),
+MODULES = {
+    "networks": ("equinox", "flax.nnx", "grain", "orbax.checkpoint"),
+    "gpt2": ("huggingface_hub", "safetensors", "tokenizers"),
 }
+"""For each extra, the modules that its chapters import."""
+_EXTRAS = {module.partition(".")[0]: extra for extra, modules in MODULES.items() for module in modules}
 
 
 class MissingLibrary(ImportError):
@@ -40,11 +42,17 @@ def require(*modules: str) -> None:
             else:
                 version = importlib.metadata.version("jax")
                 cause = f"cannot be imported beside JAX {version} ({summarise_error(error)})"
+            command = install_command(*requirements(_EXTRAS[library]))
             raise MissingLibrary(
-                f"This chapter needs {module}, which {cause}. Run this in a terminal, and then restart "
-                f"Python or the notebook's kernel:\n\n    {install_command(*requirements(_EXTRAS[library]))}",
+                f"This part of the book needs {module}, which {cause}. Run this in a terminal, and then "
+                f"restart Python or the notebook's kernel:\n\n    {command}",
                 name=module,
             ) from error
+
+
+def extras_named_in(source: str) -> set[str]:
+    """The extras whose libraries this code mentions."""
+    return {_EXTRAS[word] for word in re.findall(r"\w+", source) if word in _EXTRAS}
 
 
 def requirements(extra: str) -> list[str]:

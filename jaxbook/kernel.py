@@ -16,6 +16,8 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from traitlets.config import Config
 
+from .extras import MissingLibrary
+
 # Without encryption, every kernel starts with a warning about eavesdropping.
 ENCRYPTION = "auto" if zmq.has("curve") else "disabled"
 
@@ -87,7 +89,9 @@ def execute(notebook: NotebookNode, on_cell: Callable[[], None] = lambda: None) 
         try:
             client.execute()
         except CellExecutionError as error:
-            summary = f"{error.ename}: {error.evalue}".splitlines()[0]
+            summary = f"{error.ename}: {error.evalue}"
+            if error.ename != MissingLibrary.__name__:  # Its last line is the command to run.
+                summary = summary.splitlines()[0]
             raise NotebookError(f"cell {reached} raised {summary}", _ANSI.sub("", str(error))) from None
         except CellTimeoutError:
             raise NotebookError(f"cell {reached} was still running after {_CELL_TIMEOUT} s.") from None

@@ -17,9 +17,10 @@ ROOT = Path(__file__).parents[1]
 def modules_with_examples():
     for folder in ("jaxbook", "chapters", "data"):
         for path in sorted((ROOT / folder).rglob("*.py")):
-            if ">>> " in path.read_text(encoding="utf-8"):
+            if ">>> " in (text := path.read_text(encoding="utf-8")):
                 name = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
-                yield name if folder == "jaxbook" else f"jaxbook.{name}"
+                marks = [pytest.mark.hub] * ("distilbert/" in text)
+                yield pytest.param(name if folder == "jaxbook" else f"jaxbook.{name}", marks=marks)
 
 
 @pytest.mark.parametrize("name", list(modules_with_examples()))

@@ -109,6 +109,7 @@ def test_a_missing_file_and_a_missing_section_are_named(lesson):
 
 @pytest.mark.slow
 @pytest.mark.once
+@pytest.mark.every_library
 def test_the_manuals_first_chapter_builds_and_passes(tmp_path):
     clone = tmp_path / "clone"
     shutil.copytree(refresh.ROOT, clone, ignore=shutil.ignore_patterns(".*", "site", "jaxbook-work"))

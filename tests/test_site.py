@@ -15,6 +15,7 @@ from jaxbook import exercises
 from jaxbook.contents import CHAPTERS
 from tools import build_site
 
+pytestmark = pytest.mark.every_library
 BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
 PATIENCE = 60_000  # Milliseconds, for a busy machine.
 

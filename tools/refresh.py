@@ -19,10 +19,15 @@ from tools.lessons import LessonError, read_lesson
 from tools.tables import PAGES, ROOT, chapter_table, up_to_date
 
 NOTEBOOKS = ROOT / "notebooks"
+DOWNLOAD = "gpt2.download("
 
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def _is_progress(output: NotebookNode) -> bool:
+    return output.get("name") == "stderr" or output.output_type == "display_data"
 
 
 def _looks_alike(new: NotebookNode, old: NotebookNode) -> bool:
@@ -52,6 +57,8 @@ def refresh(chapter: Chapter, measure_again: bool) -> bool:
     execute(notebook)
     notebook.metadata = nbformat.from_dict(METADATA)  # The kernel has added its versions.
     for cell in code_cells(notebook):
+        if DOWNLOAD in cell.source:  # Its progress bars say only what this machine had already.
+            cell.outputs = [output for output in cell.outputs if not _is_progress(output)]
         for output in cell.outputs:
             if "image/png" in output.get("data", {}) and "alt" in cell.metadata:
                 output.metadata.setdefault("image/png", {})["alt"] = cell.metadata.alt

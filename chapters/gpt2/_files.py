@@ -83,10 +83,11 @@ def read_config(folder: Path) -> dict[str, Any]:
     if not (path := folder / "config.json").is_file():
         raise ValueError(f"{folder} has no config.json, so it is not a GPT-2 checkpoint.")
     try:
-        config = _DEFAULTS | json.loads(path.read_bytes())
+        config = _DEFAULTS | (given := json.loads(path.read_bytes()))
     except (ValueError, TypeError) as error:
         raise ValueError(f"{path} is not a JSON object: {error}") from None
-    if (kind := config.get("model_type")) != "gpt2":
+    # The earliest checkpoints have no model_type.
+    if (kind := given.get("model_type", "gpt2" if "n_head" in given else None)) != "gpt2":
         raise ValueError(
             f"This checkpoint has another architecture: its config.json gives the model_type {kind!r}, "
             "and only 'gpt2' can be loaded."

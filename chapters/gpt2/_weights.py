@@ -1,5 +1,6 @@
 """Read a GPT-2 checkpoint into the transformer of chapter 21."""
 
+import json
 import os
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,11 +9,13 @@ from typing import Any
 import jax
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from tokenizers import CompiledTokenizer, Tokenizer
+from tokenizers import Tokenizer
 
 from ..transformer import Transformer
 from ..transformer.layers import Params
 from ._files import WEIGHTS, fetch, read_config
+
+_WHOLE_TEXT = {"truncation": None, "padding": None}
 
 
 def load(name_or_folder: str | os.PathLike[str]) -> Transformer:
@@ -29,7 +32,7 @@ def load(name_or_folder: str | os.PathLike[str]) -> Transformer:
         return _assemble(config, _index(folder, stack))
 
 
-def load_tokenizer(name_or_folder: str | os.PathLike[str]) -> CompiledTokenizer:
+def load_tokenizer(name_or_folder: str | os.PathLike[str]) -> Any:
     """The model's tokenizer: `encode(text).ids` gives tokens, and `decode(tokens)` gives text.
 
     >>> load_tokenizer("distilbert/distilgpt2").encode("Rain falls").ids
@@ -37,9 +40,12 @@ def load_tokenizer(name_or_folder: str | os.PathLike[str]) -> CompiledTokenizer:
     """
     if not (path := fetch(name_or_folder, "tokenizer.json") / "tokenizer.json").is_file():
         raise ValueError(f"{name_or_folder} has no tokenizer.json.")
-    tokenizer = Tokenizer.from_file(str(path))
-    tokenizer.truncation = tokenizer.padding = None  # One that was saved after training may still have them.
-    return tokenizer.compile()
+    try:  # One that was saved after training may still cut or pad every text.
+        tokenizer = Tokenizer.from_str(json.dumps(json.loads(path.read_bytes()) | _WHOLE_TEXT))
+    except Exception as error:  # The library raises no narrower type.
+        raise ValueError(f"{path} is damaged or incomplete: {error}") from None
+    # From version 1 of tokenizers, only a compiled one can encode. transformers still needs version 0.
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
 def _index(folder: Path, stack: ExitStack) -> dict[str, tuple[Any, str]]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..contents import CHAPTERS, exercise_chapters
+from ..extras import MissingLibrary
 from .opening import WORKING_FOLDER
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ def _check_file(path: Path, worker: "Worker", found: Found) -> bool:
         if os.path.isdir(path):
             raise UnreadableFile("this folder holds no notebook or Python file.")
         answers = AnswerFile(path)
-    except UnreadableFile as error:
+    except (UnreadableFile, MissingLibrary) as error:
         click.echo(f"{path}: {error}")
         return False
     if answers.remark:

@@ -5,7 +5,12 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 import pytest
-from flax import nnx
+
+from jaxbook.extras import require
+
+require("flax.nnx")
+
+from flax import nnx  # noqa: E402
 
 X = np.sin(np.arange(18.0)).reshape(6, 3)  # float64, which asks for a run in 64 bits
 LABELS = np.arange(6, dtype="int32") % 2

@@ -1,5 +1,6 @@
 """`diagnose` finds nothing in code known to be right: the book's solutions and helpers, and Optax loops."""
 
+import contextlib
 import dataclasses
 import doctest
 import importlib
@@ -18,6 +19,7 @@ from jaxbook import exercises
 from jaxbook.chapters import tiny_jax
 from jaxbook.chapters.jit_static_classes import cache_key
 from jaxbook.contents import CHAPTERS
+from jaxbook.extras import MissingLibrary
 
 pytestmark = [pytest.mark.slow, pytest.mark.once]
 
@@ -166,6 +168,7 @@ ARGUMENTS = {
     ),
     "road_network.laplacian": lambda: (jnp.array([[0, 1], [1, 2]]), 3, jnp.array([1.0, 2.0])),
     "road_network.pagerank": lambda: (jnp.array([[0, 1], [1, 2]]), 3, jnp.array([1.0, 2.0])),
+    "gpt2.ModelUnavailable": lambda: ("There is no folder.",),
     "digits.accuracy_interval": lambda: (355, 359),
     "digits.confusion_matrix": lambda: (jnp.array([0, 2, 2, 1]), jnp.array([0, 2, 1, 1]), 3),
     "digits.gradient_norms": lambda: (lambda w, x: jnp.tanh(w @ x), jnp.ones(3), jnp.eye(5, 3), 2),
@@ -186,9 +189,12 @@ KEYWORDS = {"performance.race": {"rounds": 1, "budget": 0.01}}
 
 def public_helpers():
     for chapter in CHAPTERS:
-        module = importlib.import_module(f"jaxbook.chapters.{chapter.name}")
-        for name in getattr(module, "__all__", []):
-            yield pytest.param(f"{chapter.name}.{name}", getattr(module, name), id=f"{chapter.name}.{name}")
+        with contextlib.suppress(MissingLibrary):  # The chapter's own tests report that.
+            module = importlib.import_module(f"jaxbook.chapters.{chapter.name}")
+            for name in getattr(module, "__all__", []):
+                helper, label = getattr(module, name), f"{chapter.name}.{name}"
+                marks = [pytest.mark.hub] * ("distilbert/" in helper.__doc__)
+                yield pytest.param(label, helper, id=label, marks=marks)
 
 
 @pytest.mark.parametrize(("name", "helper"), list(public_helpers()))

@@ -12,6 +12,7 @@ from dataclasses import asdict
 from importlib import metadata, resources
 from pathlib import Path
 
+from ...extras import extras_named_in, requirements
 from ...files import write_atomically
 from ..running.judging import Judge
 from ..running.sandbox import Limits
@@ -40,11 +41,24 @@ def write_zip(assignment: Assignment, judges: Sequence[Judge], path: Path) -> No
     files = {
         **{name: (_SCRIPTS / name).read_text().encode() for name in ("setup.sh", "run_autograder")},
         "python-version": f"{sys.version_info.major}.{sys.version_info.minor}\n".encode(),
-        "versions.txt": "".join(f"{name}=={metadata.version(name)}\n" for name in _PINNED).encode(),
+        "versions.txt": _versions(assignment).encode(),
         "assignment.json": json.dumps(settings).encode(),
         f"jaxbook-{version}-py3-none-any.whl": _wheel(version),
     }
     write_atomically(path, _zip(files, executable=("setup.sh", "run_autograder")))
+
+
+def _versions(assignment: Assignment) -> str:
+    """The instructor's versions of JAX, and of the optional libraries that these exercises use."""
+    texts = []
+    for each in assignment.declarations:
+        texts += [each.source, each.exercise.solution.code, each.exercise.solution.other_way]
+        if each.chapter:  # An answer may import the chapter's helpers.
+            texts.append((each.chapter.folder / "__init__.py").read_text(encoding="utf-8"))
+    optional = (wanted for extra in extras_named_in("\n".join(texts)) for wanted in requirements(extra))
+    names = {*_PINNED, *(re.split(r"[^\w-]", wanted)[0] for wanted in optional)}
+    installed = (each for name in sorted(names) for each in list(metadata.distributions(name=name))[:1])
+    return "".join(f"{each.name}=={each.version}\n" for each in installed)
 
 
 def _wheel(version: str) -> bytes:

@@ -13,4 +13,4 @@ export UV_PYTHON_INSTALL_DIR="$home/python"
 "$home/uv/bin/uv" venv --no-project --clear --python "$(cat "$source/python-version")" "$home/env"
 cd "$source"
 "$home/uv/bin/uv" pip install --quiet --python "$home/env" --compile-bytecode --link-mode copy \
-  --constraint versions.txt ./jaxbook-*.whl
+  --requirement versions.txt ./jaxbook-*.whl

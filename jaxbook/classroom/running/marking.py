@@ -12,7 +12,8 @@ from .judging import JobMessages, Judge
 from .sandbox import Limits, Sandbox
 
 _MOST_LEFT_OUT = 3
-_PRELOADED = ("jax", "jaxbook", "numpy", "optax", "scipy")  # None of them computes as it is imported.
+# None of these computes as it is imported.
+_PRELOADED = ("equinox", "flax", "jax", "jaxbook", "numpy", "optax", "scipy")
 _DEFINES = re.compile(r"^(?:def|class) +(\w{1,80})\b", re.MULTILINE)
 _RANK = ("missing", "not started", "failed", "stopped", "tampered", "passed")
 

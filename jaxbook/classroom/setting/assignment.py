@@ -9,6 +9,7 @@ from typing import Any
 
 from ...checking import book_exercise
 from ...contents import exercise_chapters, suggest
+from ...extras import MissingLibrary
 from ..refusal import Refusal
 from ..texts import read_text
 from .declarations import Declaration, from_book, from_file
@@ -147,7 +148,10 @@ def _find(names: list[str], files: list[Path]) -> list[Declaration]:
             )
         advice = suggest(name, [*own, *book]) or "jaxbook.exercises() lists the book's."
         raise Refusal(f"there is no exercise {name!r}. {advice}")
-    return [own.get(name) or from_book(book_exercise(name)) for name in names]
+    try:
+        return [own.get(name) or from_book(book_exercise(name)) for name in names]
+    except MissingLibrary as error:
+        raise Refusal(f"one of its exercises cannot be loaded. {error}") from None
 
 
 def _text(key: str, value: Any) -> str:
