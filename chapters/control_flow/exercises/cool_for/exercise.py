@@ -61,6 +61,7 @@ def _cooling_cases(rng: np.random.Generator) -> Iterator[Case]:
 def _gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (first := _cooling(rng.uniform(1, 9, 4).round(1), 2, 0.25))
     yield hard.vary(first, {"outsides": np.array([4, 8, np.inf, np.nan])}, _UNMEASURED)
+    yield _cooling([4, np.inf, -np.inf, np.inf], 1, 0.75, "The unused entries are infinities of both signs.")
     yield _cooling([np.nan] * 4, 0, 0.25, "With no steps, the result is `start`, and its derivative is 0.")
     yield _cooling(
         [20, 0, 4, 8],

@@ -55,6 +55,12 @@ def _solver_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield from hard.scales(first, "b", power=(1, 0))
     yield from hard.scales(early, "b", power=(1, 0), factors=(2.0**-40, 2.0**20))
     yield hard.vary(early, {"tol": 0.75}, early.think)
+    uneven = np.diag([1.0, 100, 1, 1])
+    uneven[0, 1] = uneven[1, 0] = 1
+    think = (
+        "Here the diagonal is very uneven, so r · z and r · r fall at different rates. Test the norm of r."
+    )
+    yield _system(uneven, [1, 0, 0, 0], 0.5, 20, think)
     for factor, size in [(2.0**-20, "small"), (2.0**20, "large")]:
         yield hard.vary(
             _system(factor * matrix, [0, 0, 0, 100], 0.6, 20),

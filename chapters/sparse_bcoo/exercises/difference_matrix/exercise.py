@@ -67,6 +67,12 @@ def _test_wide_indices(answer: Any, _: np.random.Generator) -> None:
         f"For n = 70,000, the indices have the dtype {dtype}, which cannot hold them.",
         advice="An index that is too large for its dtype wraps round, with no error.",
     )
+    differences = jax.jit(lambda x: answer(70_000) @ x)(np.arange(70_000, dtype=np.float32))
+    require(
+        np.array_equal(differences, np.ones(69_999)),
+        "For n = 70,000 and x = 0, 1, 2, …, some entries of `D @ x` are not 1.",
+        advice="Is there a number such as row × n on the way? Past 2³¹, an int32 wraps round with no error.",
+    )
 
 
 EXERCISE = Exercise.from_folder(

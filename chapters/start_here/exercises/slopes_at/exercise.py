@@ -34,6 +34,11 @@ def _slope_cases(rng: np.random.Generator) -> Iterator[Case]:
         xs=first.args["xs"],
         think="Given a whole array, this function raises no error, and mixes the points up.",
     )
+    yield Case(
+        f=Arg(lambda x: x * jnp.sum(x), lambda x: 2 * x, "lambda x: x * jnp.sum(x)"),
+        xs=first.args["xs"],
+        think="Given a whole array, this function keeps its shape, and still mixes the points up.",
+    )
     yield from hard.zeros(first, "xs")
     yield from hard.ties(first, "xs")
     yield from hard.scales(first, "xs", power=1, factors=(2.0**-40, 2.0**20))

@@ -32,8 +32,9 @@ def _rescale_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield from hard.offset(first, "signals")
     yield hard.vary(
         first,
-        {"signals": 2.0**20 + np.array([[0.0, 2.0, 4.0], [1.0, 0.0, 2.0]])},
-        "Here each signal varies by only a few parts in a million. It is not constant.",
+        {"signals": 2.0**20 + np.array([[0.0, 1.0, 3.0], [2.0, 0.0, 7.0]])},
+        "Here each signal varies by only a few parts in a million. It is not constant. float32 has about "
+        "seven digits, so subtract such numbers from one another before you divide them.",
     )
 
 
