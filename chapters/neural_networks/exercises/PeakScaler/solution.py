@@ -1,0 +1,18 @@
+"""`eval()` and `train()` set `use_running_average` on every module that has it. It is static, so a plain `if`
+can test it under `jit`. The peak is data, so it needs `jnp.maximum`. As a `BatchStat`, it gets no gradient.
+"""
+
+import jax.numpy as jnp
+from flax import nnx
+
+
+class PeakScaler(nnx.Module):
+    def __init__(self, channels):
+        self.peak = nnx.BatchStat(jnp.ones(channels))
+        self.use_running_average = False
+
+    def __call__(self, x):
+        if not self.use_running_average:
+            largest = jnp.abs(x).reshape(-1, x.shape[-1]).max(axis=0)
+            self.peak[...] = jnp.maximum(self.peak[...], largest)
+        return x / self.peak[...]

@@ -1,0 +1,5 @@
+import equinox as eqx
+
+
+def port_to_equinox(source, target):
+    ...

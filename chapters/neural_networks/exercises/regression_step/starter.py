@@ -1,0 +1,5 @@
+from flax import nnx
+
+
+def regression_step(model, optimiser, xs, ys):
+    ...

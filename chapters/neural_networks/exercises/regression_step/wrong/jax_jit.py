@@ -1,0 +1,15 @@
+"""WrongValues: The model never changed"""
+
+import jax
+import jax.numpy as jnp
+from flax import nnx
+
+
+@jax.jit
+def regression_step(model, optimiser, xs, ys):
+    def loss_of(model):
+        return jnp.mean((model(xs)[:, 0] - ys) ** 2)
+
+    loss, grads = nnx.value_and_grad(loss_of)(model)
+    optimiser.update(model, grads)
+    return loss, jnp.sqrt(sum(jnp.sum(g**2) for g in jax.tree.leaves(grads)))

@@ -1,0 +1,12 @@
+"""WrongValues: must be negative"""
+
+import jax.numpy as jnp
+from flax import nnx
+
+
+def template_layer(templates):
+    count, height, width, channels = templates.shape
+    layer = nnx.Conv(channels, count, (height, width), padding="VALID", rngs=nnx.Rngs(0))
+    layer.kernel[...] = templates.transpose(1, 2, 3, 0)
+    layer.bias[...] = jnp.sum(templates**2, axis=(1, 2, 3)) / 2
+    return layer

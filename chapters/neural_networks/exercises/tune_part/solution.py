@@ -1,0 +1,17 @@
+"""The clone has its own variables and its own modes. The modes decide which running averages move, and `wrt`
+decides which parameters do. `path[0]` is the attribute of the model itself, whatever the deeper names are.
+"""
+
+import jax.numpy as jnp
+import optax
+from flax import nnx
+
+
+def tune_part(model, name, xs, ys, rate):
+    copy = nnx.clone(model)
+    copy.eval()
+    getattr(copy, name).train()
+    wrt = nnx.All(nnx.Param, lambda path, variable: path[0] == name)
+    grads = nnx.grad(lambda m: jnp.mean((m(xs) - ys) ** 2))(copy)
+    nnx.Optimizer(copy, optax.sgd(rate), wrt=wrt).update(copy, grads)
+    return copy

@@ -1,0 +1,6 @@
+import optax
+from flax import nnx
+
+
+def tune_part(model, name, xs, ys, rate):
+    ...

@@ -1,0 +1,14 @@
+"""WrongValues: must be in evaluation mode"""
+
+import jax.numpy as jnp
+import optax
+from flax import nnx
+
+
+def tune_part(model, name, xs, ys, rate):
+    copy = nnx.clone(model)
+    getattr(copy, name).train()
+    wrt = nnx.All(nnx.Param, lambda path, variable: path[0] == name)
+    grads = nnx.grad(lambda m: jnp.mean((m(xs) - ys) ** 2))(copy)
+    nnx.Optimizer(copy, optax.sgd(rate), wrt=wrt).update(copy, grads)
+    return copy
