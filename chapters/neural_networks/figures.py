@@ -12,9 +12,10 @@ from matplotlib.patches import Rectangle
 from jaxbook.plots import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, Panel, plot_arrays, tint
 from jaxbook.plots.canvas import arrow, box, canvas, chart, picture, write
 from jaxbook.plots.style import BESIDE, MUTED
+from jaxbook.plots.trees import Layout
 
 
-def plot_boxes(images: Any, labels: Any, ax: Axes | None = None) -> Axes:
+def plot_images(images: Any, labels: Any, ax: Axes | None = None) -> Axes:
     """Images (n, height, width, 1) in one or two rows, each with its label."""
     columns = len(images) if len(images) < 10 else -(-len(images) // 2)
     ax = canvas(ax, 2.4 * columns - 0.2, 2.9 * -(-len(images) // columns) - 0.2)
@@ -22,6 +23,19 @@ def plot_boxes(images: Any, labels: Any, ax: Axes | None = None) -> Axes:
         row, column = divmod(index, columns)
         picture(ax, 2.4 * column, 2.9 * row, image[..., 0], 2.2)
         write(ax, 2.4 * column + 1.1, 2.9 * row + 2.5, f"label {label}", 0.32)
+    return ax
+
+
+def plot_module(model: Any, ax: Axes | None = None) -> Axes:
+    """A module as a pytree, without the empty nodes that NNX adds for its own use."""
+
+    def pruned(node: Layout) -> Layout:
+        node.children = [pruned(child) for child in node.children if child.is_leaf or child.children]
+        return node
+
+    root = pruned(Layout.of(model, lambda leaf: f"array of shape {leaf.shape}"))
+    ax = canvas(ax, root.width, root.height)
+    root.draw(ax, root.width / 2, 0)
     return ax
 
 
@@ -112,7 +126,7 @@ def plot_moved(images: Any, maps: Any, ax: Axes | None = None) -> Axes:
         write(ax, x + 2, 0.2, "image", 0.36)
         arrow(ax, (x + 4.15, 2.6), (x + 4.85, 2.6))
         ax.imshow(values, cmap="RdBu", vmin=-limit, vmax=limit, extent=(x + 5, x + 9, 4.6, 0.6))
-        write(ax, x + 7, 0.2, "feature map (blue is positive)", 0.33)
+        write(ax, x + 7, 0.2, "feature map", 0.36)
         row, column = (np.array(np.unravel_index(values.argmax(), values.shape)) + 0.5) * 4 / len(values)
         ax.plot(x + 5 + column, 0.6 + row, "o", mfc="none", mec=INK, ms=15, mew=1.5)
         write(ax, x + 7, 5, f"largest value: {values.max():.2f}", 0.36)
@@ -178,16 +192,16 @@ def plot_stages(reader: Any, image: Any, ax: Axes | None = None) -> Axes:
 def plot_filters(model: Any, filters: Mapping[str, Any], ax: Axes | None = None) -> Axes:
     """A row for each of the model's variables, and a column for each filter, marked where it selects."""
     variables = list(nnx.to_flat_state(nnx.state(model)))
-    ax = canvas(ax, 4.2 + 3.3 * len(filters), 0.7 + 0.6 * len(variables))
+    ax = canvas(ax, 4.2 + 3.7 * len(filters), 0.7 + 0.6 * len(variables))
     for row, (path, _) in enumerate(variables):
         write(ax, 4, 1 + 0.6 * row, _dotted(path), 0.34, ha="right")
     for column, (name, which) in enumerate(filters.items()):
-        x = 5.85 + 3.3 * column
+        x = 6.05 + 3.7 * column
         selected = {path for path, _ in nnx.to_flat_state(nnx.state(model, which))}
         write(ax, x, 0.25, name, 0.32)
         for row, (path, _) in enumerate(variables):
             text, fill = ("selected", tint(BLUE)) if path in selected else ("", tint(GREY, 0.12))
-            box(ax, x, 1 + 0.6 * row, (3.1, 0.52), text, fill, letters=0.3)
+            box(ax, x, 1 + 0.6 * row, (3.5, 0.52), text, fill, letters=0.3)
     return ax
 
 
@@ -200,7 +214,7 @@ def plot_transfer(results: Mapping[str, Sequence[tuple[float, float]]], ax: Axes
         ax.axhline(new.mean(), color=colour, lw=1, ls="--")
     ax.plot([], [], color=GREY, lw=1, ls="--", label="mean of the runs")
     ax.set(xlabel="accuracy on 0 to 6 with the old head, in %", ylabel="accuracy on 7 to 9, in %")
-    ax.set(xlim=(0, 103), ylim=(30, 100))
+    ax.set(xlim=(0, 103), ylim=(40, 100))
     ax.legend(**BESIDE)
     return ax
 

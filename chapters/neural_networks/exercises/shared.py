@@ -15,7 +15,7 @@ KEEP_THE_BOX = "An assignment without `[...]` replaces the variable itself by a 
 
 def linear_from(kernel: Any, bias: Any = None) -> nnx.Linear:
     """A layer with these weights. Drawing random ones first would cost a compilation."""
-    inits = {"kernel_init": lambda *_: kernel, "bias_init": lambda *_: bias}
+    inits: Arrays = {"kernel_init": lambda *_: kernel, "bias_init": lambda *_: bias}
     return nnx.Linear(*kernel.shape, use_bias=bias is not None, rngs=nnx.Rngs(0), **inits)
 
 

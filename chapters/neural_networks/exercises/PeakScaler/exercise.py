@@ -13,7 +13,8 @@ _CALLS = ("first", "after_eval", "after_train")
 
 
 def _drawn(rng: np.random.Generator, *shape: int) -> Case:
-    return Case(**{name: size * rng.normal(size=shape) for name, size in zip(_CALLS, (2, 9, 3), strict=True)})
+    first, second, third = (size * rng.normal(size=shape) for size in (2, 9, 3))
+    return Case(first=first, after_eval=second, after_train=third)
 
 
 def _cases(rng: np.random.Generator) -> Iterator[Case]:

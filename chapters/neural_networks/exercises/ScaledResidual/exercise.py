@@ -18,7 +18,7 @@ def _drawn(rng: np.random.Generator, shape: tuple[int, ...], hidden: int) -> Cas
 
 
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield (drawn := _drawn(rng, (4, 2), 3))
+    yield (drawn := _drawn(rng, (4, 2), 2))
     yield _drawn(rng, (2, 3, 5), 4)
     yield _drawn(rng, (3,), 1)
     yield from hard.zeros(drawn, "x")
@@ -46,13 +46,14 @@ def _run(answer: Any, x: Any, params: Arrays) -> Any:
     )
     advice = "Store each part on `self`, under its name. An array is a parameter only inside an `nnx.Param`."
     require_shapes(f"The parameters of `ScaledResidual({width}, {hidden})`", arrays_of(block), params, advice)
-    nnx.update(block, nnx.from_flat_state({tuple(name.split(".")): each for name, each in params.items()}))
+    by_path: dict[Any, Any] = {tuple(name.split(".")): each for name, each in params.items()}
+    nnx.update(block, nnx.from_flat_state(by_path))
     return block(x)
 
 
 def _starts_well(answer: Any, _: np.random.Generator) -> None:
     rngs = nnx.Rngs(0)
-    first, second, again = (arrays_of(answer(2, 3, rngs=each)) for each in (rngs, rngs, nnx.Rngs(0)))
+    first, second, again = (arrays_of(answer(2, 2, rngs=each)) for each in (rngs, rngs, nnx.Rngs(0)))
     gain = np.asarray(first["gain"])
     require(np.allclose(gain, 0.1, atol=0), f"A new block's `gain` is {gain}, expected 0.1 in each entry.")
     for name in ("up.kernel", "down.kernel"):

@@ -40,7 +40,7 @@ def _reshaped(templates: np.ndarray) -> np.ndarray:
 
 
 def _run(answer: Any, templates: Any, images: Any) -> Any:
-    layer = answer(templates)
+    layer = answer(templates.astype(np.float32))  # A layer's variables are float32, even in 64-bit mode.
     require(
         isinstance(layer, nnx.Conv),
         f"`template_layer` returned {type(layer).__name__}, expected an `nnx.Conv`.",
