@@ -1,0 +1,9 @@
+"""Kill a training run part of the way through, to test that it can be resumed."""
+
+from jaxbook.extras import require
+
+require("grain")  # It brings cloudpickle.
+
+from ._killing import run_and_kill
+
+__all__ = ["run_and_kill"]

@@ -1,0 +1,15 @@
+"""Sums and counts can be added in any grouping, so the result does not depend on the batch size.
+`jnp.where` discards the padding's losses, whereas multiplying a NaN by 0 would keep it.
+"""
+
+import jax.numpy as jnp
+import optax
+
+
+def add_to_totals(totals, logits, labels, real):
+    losses = optax.softmax_cross_entropy_with_integer_labels(logits, labels)
+    return {
+        "loss": totals["loss"] + jnp.where(real, losses, 0).sum(),
+        "correct": totals["correct"] + (real & (logits.argmax(axis=1) == labels)).sum(),
+        "count": totals["count"] + real.sum(),
+    }

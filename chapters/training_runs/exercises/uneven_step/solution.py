@@ -1,0 +1,27 @@
+"""Each micro-batch's sum is divided by the count for the *whole* batch, so every real example has the same
+weight, and an empty micro-batch adds 0. The gradient is taken inside the loop, so only one micro-batch's
+activations exist at a time.
+"""
+
+import jax
+import jax.numpy as jnp
+from flax import nnx
+
+
+@nnx.jit
+def uneven_step(model, optimiser, xs, ys, real):
+    count = real.sum()
+
+    def share_of_loss(model, xs, ys, real):
+        return jnp.where(real, (model(xs) - ys) ** 2, 0).sum() / count
+
+    def add_one(carry, batch):
+        model, total = carry
+        loss, grads = nnx.value_and_grad(share_of_loss)(model, *batch)
+        return (model, jax.tree.map(jnp.add, total, grads)), loss
+
+    zeros = jax.tree.map(jnp.zeros_like, nnx.state(model, nnx.Param))
+    (used, grads), losses = jax.lax.scan(add_one, (model, zeros), (xs, ys, real))
+    nnx.update(model, nnx.state(used))
+    optimiser.update(model, grads)
+    return losses.sum()

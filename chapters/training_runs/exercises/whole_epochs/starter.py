@@ -1,0 +1,5 @@
+import grain
+
+
+def whole_epochs(source, batch_size, epochs, seed):
+    ...
