@@ -25,12 +25,16 @@ def _totals(loss: float, correct: int, count: int) -> dict[str, Any]:
 
 
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
-    yield Case(
+    first = Case(
         totals=_totals(10.0, 5, 8),
         logits=np.array([[2.0, 0, 1], [0, 1, 3], [1, 4, 0], [5, 0, 1]]),
         labels=np.array([0, 1, 1, 0]),
         real=np.array([True, True, True, False]),
     )
+    yield first
+    yield hard.vary(first, {"labels": np.array([2, 2, 2, 1])})
+    tiny = 1e-7 * first.args["logits"]
+    yield hard.vary(first, {"logits": tiny}, "Here the logits are tiny, but one is still the largest.")
     logits, real = rng.normal(size=(4, 3)), np.array([False, True, False, True])
     labels = np.append(logits[:3].argmax(axis=1), logits[3].argmin())
     yield (drawn := Case(totals=_totals(rng.uniform(1, 5), 2, 4), logits=logits, labels=labels, real=real))
@@ -41,9 +45,6 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
         drawn, {"totals": _totals(0.0, 0, 0), "real": np.ones(4, bool)}, "This is a first, full batch."
     )
     yield hard.vary(drawn, {"logits": logits - 9}, "Here every logit is negative.")
-    yield hard.vary(
-        drawn, {"logits": 1e-7 * logits}, "Here the logits are tiny, but one is still the largest."
-    )
     yield hard.vary(drawn, {"logits": 1000 * logits}, "Here the logits are too large for `exp`.", slack=1e-3)
     yield Case(
         totals=_totals(1.0, 1, 1), logits=rng.normal(size=(1, 7)), labels=np.array([6]), real=real[1:2]

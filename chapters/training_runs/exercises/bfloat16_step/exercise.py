@@ -72,6 +72,8 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
         first, drawn, "Here the weights have more digits than bfloat16 holds, and must keep them."
     )
     yield hard.vary(first, {"rate": 0.5}, "Here the rate is large.")
+    large = {name: 2.0**17 * first.args[name] for name in ("xs", "ys")}
+    yield hard.vary(first, large, "Here the data is too large for float16, but not for bfloat16.")
     yield hard.vary(
         first,
         {

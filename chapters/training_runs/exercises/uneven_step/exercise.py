@@ -74,6 +74,19 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield hard.vary(drawn, {"real": np.arange(12).reshape(3, 4) == 6}, think)
     think = "Here some real examples have a target of 0. Only `real` says which are padding."
     yield hard.vary(drawn, {"ys": drawn.args["ys"] * [0, 1, 0, 1]}, think)
+    weights = drawn.args["weights"] | {"w": drawn.args["weights"]["w"] / 4096}
+    yield hard.vary(
+        drawn,
+        {"weights": weights, "xs": 4096 * drawn.args["xs"]},
+        "Here `xs` is large.",
+        scale={"loss": 1, "model calls": 1, "updates": 1, "weights": 4096},
+    )
+    yield Case(
+        weights={"w": rng.normal(size=(1, 2)), "v": rng.normal(size=2)},
+        xs=rng.normal(size=(1, 3, 1)),
+        ys=rng.normal(size=(1, 3)),
+        real=np.ones((1, 3), bool),
+    )
 
 
 def _stand_ins(k: int, m: int = 3, d: int = 2, hidden: int = 2) -> list[Any]:

@@ -25,8 +25,8 @@ class _Source:
 def _read(dataset: Any) -> list[np.ndarray]:
     """Its batches, with a limit in case it never ends."""
     if isinstance(dataset, grain.MapDataset):
-        return [np.atleast_1d(dataset[i]) for i in range(min(len(dataset), 60))]
-    return [np.atleast_1d(batch) for batch in itertools.islice(dataset, 60)]
+        return [np.atleast_1d(dataset[i]) for i in range(min(len(dataset), 600))]
+    return [np.atleast_1d(batch) for batch in itertools.islice(dataset, 600)]
 
 
 def _summarise(answer: Any, source: Any, batch_size: int, epochs: int, seed: int) -> dict[str, Any]:
@@ -52,7 +52,7 @@ def _summary(source: np.ndarray, sizes: Sequence[int], epochs: int) -> dict[str,
 
 def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield Case(source=np.arange(5), batch_size=2, epochs=2, seed=0)
-    yield Case(source=rng.integers(100, size=12), batch_size=4, epochs=3, seed=int(rng.integers(1000)))
+    yield Case(source=rng.integers(-99, 99, size=12), batch_size=4, epochs=3, seed=int(rng.integers(1000)))
     yield Case(source=rng.integers(100, size=3), batch_size=8, epochs=1, seed=1)
     yield Case(source=rng.integers(100, size=1), batch_size=1, epochs=4, seed=2)
 
