@@ -10,7 +10,8 @@ from pathlib import Path
 def main(folder: Path) -> None:
     with (folder / "job").open("rb") as job:
         sys.path[:], settings = pickle.load(job)
-        import cloudpickle  # Only now is the parent's search path in place.
+        # Only now is the parent's search path in place.
+        import cloudpickle  # type: ignore[import-untyped]
         import jax
 
         for name, value in settings.items():

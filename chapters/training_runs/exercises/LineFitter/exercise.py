@@ -82,7 +82,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
 
 def _losing(lost: Sequence[str]) -> Mistake:
     return Mistake(
-        lambda *args: _fit(*args, lost=lost),
+        lambda xs, ys, noise, kills: _fit(xs, ys, noise, kills, lost),
         f"That is what a run gives if it resumes without {' or '.join(_PARTS[name] for name in lost)}.",
     )
 
