@@ -1,0 +1,12 @@
+"""WrongValues: not scaled"""
+
+import jax
+import jax.numpy as jnp
+
+
+def attend_to_cache(query, keys, values, first, last):
+    slots = jnp.arange(len(keys))
+    used = (slots >= first) & (slots <= last)
+    scores = jnp.einsum("hd,shd->hs", query, keys)
+    shares = jax.nn.softmax(scores, where=used)
+    return jnp.einsum("hs,shd->hd", shares, jnp.where(used[:, None, None], values, 0))

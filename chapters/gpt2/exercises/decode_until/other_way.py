@@ -1,0 +1,20 @@
+"""`scan` always takes `limit` steps, but `cond` skips the model once the text has ended. Under `vmap`, `cond`
+would run both branches, so this would never stop early.
+"""
+
+import jax
+import jax.numpy as jnp
+
+
+def decode_until(step, state, token, end, limit):
+    def choose(state, token):
+        logits, state = step(state, token)
+        return state, logits.argmax()
+
+    def one_place(carry, _):
+        state, token, ended = carry
+        state, token = jax.lax.cond(ended, lambda: (state, token), lambda: choose(state, token))
+        return (state, token, token == end), token
+
+    _, tokens = jax.lax.scan(one_place, (state, token, False), length=limit)
+    return tokens, jnp.sum(tokens != end)

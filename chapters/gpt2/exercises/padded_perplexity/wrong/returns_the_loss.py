@@ -1,0 +1,11 @@
+"""WrongValues: is its exponential"""
+
+import jax
+import jax.numpy as jnp
+
+
+def padded_perplexity(logits, tokens, length):
+    rows = jnp.arange(len(tokens) - 1)
+    surprises = -jax.nn.log_softmax(logits)[rows, tokens[1:]]
+    total = jnp.where(rows < length - 1, surprises, 0).sum()
+    return total / (length - 1)
