@@ -40,6 +40,11 @@ def _cache_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield from hard.masked(drawn, "keys", unused, [np.nan, np.inf, 1e30])
     yield from hard.zeros(drawn, "keys")
     yield from hard.scales(drawn, "values", power=1)
+    yield hard.vary(
+        drawn,
+        {"query": drawn.args["query"] * 2.0**20, "keys": drawn.args["keys"] / 2.0**20},
+        "Here the query is large and the keys are small, so the scores are of an ordinary size.",
+    )
     for sign, size in ((1, "large"), (-1, "very negative")):
         yield hard.vary(
             drawn,

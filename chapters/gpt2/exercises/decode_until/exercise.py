@@ -118,9 +118,9 @@ EXERCISE = Exercise.from_folder(
     hints=[
         "Which of JAX's loops can stop when the data says so? It cannot stack its outputs, so where will "
         "the tokens go?",
-        "Carry the state, the latest token, an array that starts full of `end`, the count, and whether the "
-        "text has ended. The given `token` may itself be `end`.",
-        "Go on while `~ended & (count < limit)`. In the body, call `step`, take the `argmax`, write it with "
+        "Carry the state, the latest token, an array that starts full of `end`, the count, and whether "
+        "the text has ended. The given `token` may itself be `end`.",
+        "Go on while `~ended & (count < limit)`. Each time, call `step`, take the `argmax`, write it with "
         "`.at[count].set`, and add 1 to the count unless it is `end`.",
     ],
     values=[
@@ -137,7 +137,7 @@ EXERCISE = Exercise.from_folder(
                 Mistake(_counting_the_end, "The tokens are right, but your count includes `end`."),
                 Mistake(
                     _filled_with_zeros,
-                    "The places after `end` hold 0, which is a real token. Start with an array full of `end`.",
+                    "The places after `end` hold 0, which is a token. Start with an array full of `end`.",
                 ),
             ],
         )

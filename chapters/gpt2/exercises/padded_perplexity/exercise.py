@@ -30,6 +30,7 @@ def _text_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield from hard.zeros(drawn, "logits")
     far = "Here the logits are far from 0, as GPT-2's are. Their exponentials do not fit in float32."
     yield from (hard.vary(drawn, {"logits": logits + shift}, far) for shift in (-120, 120))
+    yield from hard.offset(drawn, "logits", by=1024, gain=3)
     unlikely = logits.copy()
     unlikely[1, tokens[2]] = -120
     yield hard.vary(

@@ -18,7 +18,8 @@ def _ring_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (drawn := Case(cache=rng.normal(size=(5, 2)), new=rng.normal(size=(3, 2)), start=np.int64(100_003)))
     yield from hard.zeros(drawn, "new")
     yield from hard.scales(drawn, "cache", power=0, factors=[2.0**20])
-    yield Case(cache=rng.normal(size=(4, 1)), new=rng.normal(size=(1, 1)), start=np.int64(7))
+    yield from hard.scales(drawn, "cache", "new", power=1)
+    yield Case(cache=rng.normal(size=(1, 1)), new=rng.normal(size=(1, 1)), start=np.int64(7))
     yield Case(cache=rng.normal(size=(257, 3)), new=rng.normal(size=(257, 3)), start=rng.integers(300, 500))
 
 

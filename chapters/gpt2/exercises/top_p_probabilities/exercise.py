@@ -56,8 +56,8 @@ EXERCISE = Exercise.from_folder(
         A fixed k is too many when the model is sure, and too few when it is not. *Top-p sampling* takes the
         tokens from the likeliest down, and stops as soon as their probabilities add up to at least `p`.
         Return the probabilities that it would draw with, of shape (vocabulary,) and in the order of `logits`.
-        The tokens that are kept share a total of 1, in their old proportions, and the others get 0. No two
-        logits are equal. `p` is traced, above 0 and at most 1.
+        The tokens that are kept share a total of 1, in their old proportions, and the others get 0. Any two
+        logits differ by at least 0.001. `p` is traced, above 0 and at most 1.
     """,
     hints=[
         "The number of tokens to keep depends on the data, so make a mask. Take the probabilities 0.5, 0.2, "
