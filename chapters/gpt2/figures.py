@@ -155,7 +155,8 @@ def plot_speeds(seconds: Mapping[str, float], floor: float, ax: Axes | None = No
     ax = chart(ax, 7.5, 2.6)
     times = 1000 * np.array(list(seconds.values()))
     bars = ax.barh(list(seconds), times, 0.6, color=tint(BLUE, 0.7))
-    ax.bar_label(bars, [f"{time / (1000 * floor):,.1f} × the floor" for time in times], padding=4)
+    labels = [f"{time / (1000 * floor):,.1f} × the floor" for time in times]
+    ax.bar_label(bars, labels, padding=4, bbox={"fc": "white", "ec": "none", "pad": 1})
     ax.axvline(1000 * floor, color=INK, ls="--", lw=1, label="the floor")
     limits = min(1000 * floor, times.min()) / 3, 5 * times.max()
     ax.set(xscale="log", xlim=limits, xlabel="milliseconds for each token")
