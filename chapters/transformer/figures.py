@@ -226,9 +226,9 @@ def plot_heads(maps: Any, queries: Any, keys: Any) -> Figure:
     maps = np.asarray(maps)
     layers, heads = maps.shape[:2]
     figure, axes = plt.subplots(layers, heads, figsize=(3.4 * heads, 3 * layers), squeeze=False)
-    for layer, head in np.ndindex(layers, heads):
-        image = _draw_table(axes[layer, head], maps[layer, head], f"layer {layer}, head {head}")
-        axes[layer, head].plot(np.asarray(keys), np.asarray(queries), ".", color=ORANGE, ms=4)
+    for (layer, head), ax in zip(np.ndindex(layers, heads), axes.flat, strict=True):
+        image = _draw_table(ax, maps[layer, head], f"layer {layer}, head {head}")
+        ax.plot(np.asarray(keys), np.asarray(queries), ".", color=ORANGE, ms=4)
     figure.colorbar(image, ax=axes, label="mean weight", shrink=0.5)
     return figure
 
