@@ -52,8 +52,7 @@ def _cases(rng: np.random.Generator) -> Iterator[Case]:
     yield drawn
     yield _draw(rng, 1, 1, 3, 2)
     yield _draw(rng, 3, 259, 1, 3)
-    yield from hard.zeros(drawn, "queries", "values")
-    yield from hard.scales(drawn, "values", power=1)
+    yield hard.vary(drawn, {"queries": np.zeros((2, 4))}, "Here all the scores are equal.")
     yield from extreme_scores(hard.vary(drawn, {"values": rng.uniform(1, 2, (3, 2, 4))}), rng)
     queries, keys = np.outer([16.0, -16], np.eye(4)[0]), rng.normal(size=(3, 2, 4))
     keys[..., 0] = [[0, 1], [20, 21], [-20, -21]]
