@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from uv import find_uv_bin
 
-from jaxbook.contents import CHAPTERS
+from jaxbook.contents import CHAPTERS, find_chapter
 
 pytestmark = [pytest.mark.slow, pytest.mark.once]
 ROOT = Path(__file__).parents[1]
@@ -76,6 +76,41 @@ def test_data_is_shipped_and_a_missing_numba_is_explained(home, jaxbook):
     code = "from jaxbook.chapters.performance import import_numba; import_numba()"
     done = subprocess.run([python, "-c", code], cwd=home, capture_output=True, encoding="utf-8")
     assert "pip install numba" in done.stderr.splitlines()[-1]
+
+
+def test_without_the_extras_the_rest_works_and_each_door_says_what_to_install(home, jaxbook):
+    code = "import jaxbook; print(*{each.chapter for each in jaxbook.exercises()})"
+    listed = succeed(jaxbook.with_name("python"), "-c", code, cwd=home).split()
+    assert {each.name for each in CHAPTERS} - set(listed) == {"neural_networks", "training_runs", "gpt2"}
+    name = find_chapter("neural_networks").exercise_names[0]
+    (home / "answers.py").write_text(f"def {name}(): ...")
+    (home / "hw.toml").write_text(f'title = "Networks"\n[points]\n{name} = 1')
+    for command, wanted in [
+        (["run", "neural_networks"], '"flax>='),
+        (["run", "training_runs"], '"grain>='),
+        (["run", "gpt2"], '"safetensors>='),
+        (["check", "answers.py"], '"flax>='),
+        (["assign", "hw.toml", "--out", "handouts"], '"flax>='),
+    ]:
+        done = subprocess.run([jaxbook, *command], cwd=home, capture_output=True, encoding="utf-8")
+        said = done.stdout + done.stderr
+        assert done.returncode == 1 and "which is not installed" in said and wanted in said, said
+        assert "Traceback" not in said
+
+
+@pytest.mark.every_library
+def test_what_the_extra_picks_with_no_lock_file_works(home, jaxbook):
+    (wheel,), uv = home.glob("*.whl"), find_uv_bin()
+    succeed(uv, "venv", "--python", sys.executable, "unlocked", cwd=home)
+    succeed(uv, "pip", "install", "--python", "unlocked", "--no-compile-bytecode", f"{wheel}[all]", cwd=home)
+    code = """if True:
+        import jaxbook, numba
+        for chapter in ("neural_networks", "training_runs", "gpt2"):
+            for exercise in jaxbook.exercises(chapter):
+                result = jaxbook.check(exercise, exercise.define(exercise.solution.code), timeout=None)
+                assert result.passed, result.message
+        """
+    succeed(home / "unlocked" / jaxbook.parent.name / "python", "-c", code, cwd=home)
 
 
 def test_lab_serves_the_notebooks_with_its_own_python(home, jaxbook):

@@ -53,7 +53,7 @@ def _index(folder: Path, stack: ExitStack) -> dict[str, tuple[Any, str]]:
     whole = folder / "model.safetensors"
     if not (paths := [whole] if whole.exists() else sorted(folder.glob("model-*-of-*.safetensors"))):
         raise ValueError(f"{folder} has no model.safetensors. PyTorch's .bin files cannot be loaded.")
-    index = {}
+    index: dict[str, tuple[Any, str]] = {}
     for path in paths:
         try:
             file = stack.enter_context(safe_open(path, framework="numpy"))

@@ -99,10 +99,9 @@ def _like(old: Any, new: Any) -> jax.Array:
 
 
 def _contents(variable: Any) -> list[tuple[Any, ...]]:
-    """Bits, and not values, so that a NaN that stays a NaN is no change."""
-    arrays = (
-        np.asarray(jax.random.key_data(leaf) if _is_key(leaf) else leaf) for leaf in jax.tree.leaves(variable)
-    )
+    """Bits as JAX would hold them: a lasting NaN is no change, nor is `jit`'s rounding of a float64."""
+    leaves = (jax.random.key_data(leaf) if _is_key(leaf) else leaf for leaf in jax.tree.leaves(variable))
+    arrays = (np.asarray(leaf, jax.dtypes.canonicalize_dtype(np.asarray(leaf).dtype)) for leaf in leaves)
     return [(array.shape, array.dtype, array.tobytes()) for array in arrays]
 
 

@@ -2,7 +2,7 @@
 
 from jaxbook.extras import require
 
-require("grain")  # It brings cloudpickle.
+require("flax.nnx", "grain", "orbax.checkpoint")
 
 from ._killing import run_and_kill
 

@@ -11,7 +11,7 @@ def main(folder: Path) -> None:
     with (folder / "job").open("rb") as job:
         sys.path[:], settings = pickle.load(job)
         # Only now is the parent's search path in place.
-        import cloudpickle  # type: ignore[import-untyped]
+        import cloudpickle
         import jax
 
         for name, value in settings.items():

@@ -11,6 +11,8 @@ Params = dict[str, Any]
 Attend = Callable[[jax.Array, jax.Array, jax.Array], tuple[jax.Array, Any]]
 """Takes queries, keys and values, each (t, heads, size), and returns the mixed values and anything else."""
 
+_STRIPS = 8
+
 
 @jax.tree_util.register_dataclass
 @dataclasses.dataclass(frozen=True)
@@ -45,7 +47,12 @@ class Transformer:
 
 
 def linear(params: Params, xs: jax.Array) -> jax.Array:
-    return xs @ params["weight"] + params["bias"]
+    weight = params["weight"]
+    if len(xs) > 1 or len(weight) % _STRIPS:
+        return xs @ weight + params["bias"]
+    # One token's product waits for memory. In strips of rows, each CPU core reads one unbroken run of it.
+    strips = jnp.einsum("si,sio->so", xs.reshape(_STRIPS, -1), weight.reshape(_STRIPS, -1, weight.shape[1]))
+    return strips.sum(axis=0, keepdims=True) + params["bias"]
 
 
 def layer_norm(params: Params, xs: jax.Array, epsilon: float) -> jax.Array:

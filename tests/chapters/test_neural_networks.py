@@ -3,9 +3,12 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 import pytest
-from flax import nnx
 
 from jaxbook.chapters.neural_networks import changed_variables, load_weights
+
+# isort: split
+# The chapter comes first, since it explains a library that does not import.
+from flax import nnx
 
 pytestmark = pytest.mark.usefixtures("quick_compilation")
 
@@ -123,3 +126,13 @@ def test_weights_that_do_not_fit_change_nothing(last, message):
 def test_weights_must_have_names():
     with pytest.raises(TypeError, match="got list"):
         load_weights(Model(), [np.eye(2)])
+
+
+def test_a_float64_constant_that_jit_has_only_rounded_has_not_changed():
+    model = Model()
+    model.centre = np.array([0.1, 379_965.3])
+    before = nnx.clone(model)
+    nnx.jit(lambda model: None)(model)
+    assert changed_variables(before, model) == []
+    model.centre = model.centre + 1
+    assert changed_variables(before, model) == ["centre"]

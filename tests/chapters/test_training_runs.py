@@ -1,5 +1,10 @@
-"""`run_and_kill` really kills, says why when it cannot, and leaves no process behind."""
+"""`run_and_kill` really kills, says why when it cannot, and leaves no process behind.
 
+The lesson's script also works for a model that is not the lesson's.
+"""
+
+import ast
+import itertools
 import os
 import threading
 import time
@@ -10,6 +15,9 @@ import psutil
 import pytest
 
 from jaxbook.chapters.training_runs import run_and_kill
+from jaxbook.contents import find_chapter
+from jaxbook.source import names_in
+from tools.lessons import read_lesson
 
 
 def test_it_kills_at_the_chosen_item_with_no_chance_to_clean_up(tmp_path):
@@ -62,3 +70,37 @@ def test_a_run_that_hangs_is_killed():
 def test_bad_arguments_are_refused(args, options, error, message):
     with pytest.raises(error, match=message):
         run_and_kill(*args, **options)
+
+
+OWN_MODEL = """
+import json, grain, jax, numpy as np, optax
+from typing import NamedTuple
+from flax import nnx
+from orbax.checkpoint import v1 as ocp
+
+SETTINGS = {"steps": 57, "widths": (1, 1), "seed": 0}
+adam = optax.adam(0.1)
+
+def DigitReader(rngs, dtype):
+    return nnx.Linear(*SETTINGS["widths"], rngs=rngs)
+
+def make_batches():
+    return iter(grain.MapDataset.source(np.arange(7, dtype="float32")[:, None]).shuffle(0).repeat().batch(2))
+
+def batch_loss(model, xs):
+    return ((model(xs) - 3 * xs) ** 2).mean()
+"""
+
+
+def test_the_lessons_script_resumes_a_model_with_no_keys_and_a_tuple_in_its_settings(tmp_path):
+    copied = {"Run", "start_run", "parts_of", "put_back", "open_checkpoints", "train_step", "train"}
+    cells = [cell for cell in read_lesson(find_chapter("training_runs"))[0].cells if cell.cell_type == "code"]
+    body = [node for cell in cells for node in ast.parse(cell.source).body if copied & names_in(node).binds]
+    exec(OWN_MODEL + ast.unparse(ast.Module(body, [])), script := {"jnp": jax.numpy})
+    first = dict(itertools.islice(script["train"](tmp_path), 55))
+    resumed = dict(script["train"](tmp_path))
+    assert list(resumed) == list(range(51, 58))
+    assert [resumed[step] for step in range(51, 56)] == [first[step] for step in range(51, 56)]
+    script["SETTINGS"]["widths"] = (1, 2)
+    with pytest.raises(ValueError, match=r'other settings: .*"widths": \[1, 1\]'):
+        next(script["train"](tmp_path))

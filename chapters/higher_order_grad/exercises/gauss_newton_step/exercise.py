@@ -73,9 +73,9 @@ EXERCISE = Exercise.from_folder(
     level=2,
     task="""
         For a sum of squares there is a cheaper step, which always points downhill. `residuals(x)` maps shape
-        (n,) to (m,), with m ≥ n. Call its value r and its Jacobian J, whose columns are independent and of
-        similar sizes. After a small step d, the residuals are about r + J d. Find the d that minimises the
-        sum of the squares of *those*, and return x + d. This is the Gauss–Newton method.
+        (n,) to (m,), with m ≥ n. Call its value r and its Jacobian J, whose columns have similar sizes and
+        are far from dependent. After a small step d, the residuals are about r + J d. Find the d that
+        minimises the sum of the squares of *those*, and return x + d. This is the Gauss–Newton method.
     """,
     hints=[
         "You would like J d = −r. What shape is J, and can that be solved exactly?",

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from flax import nnx
 
-from jaxbook.checking import Case, Exercise, Mistake, Values, hard, require
+from jaxbook.checking import Case, Exercise, Mistake, Raised, Values, hard, require
 
 from ..shared import KEEP_THE_BOX, Arrays, arrays_of, require_shapes
 
@@ -132,4 +132,8 @@ EXERCISE = Exercise.from_folder(
             ],
         )
     ],
+    advice={
+        Raised.matching("(?i)broadcast"): "Two shapes do not fit. `peak` has one entry for each channel, "
+        "however many axes `x` has, so take the maximum over every axis of `x` but the last."
+    },
 )

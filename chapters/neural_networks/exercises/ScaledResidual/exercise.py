@@ -44,7 +44,7 @@ def _run(answer: Any, x: Any, params: Arrays) -> Any:
         "A `ScaledResidual` is not a module.",
         advice="Inherit from `nnx.Module`.",
     )
-    advice = "Store each part on `self`, under its name. An array is a parameter only inside an `nnx.Param`."
+    advice = "Each part needs the name and shape in the task, and an array of your own needs an `nnx.Param`."
     require_shapes(f"The parameters of `ScaledResidual({width}, {hidden})`", arrays_of(block), params, advice)
     by_path: dict[Any, Any] = {tuple(name.split(".")): each for name, each in params.items()}
     nnx.update(block, nnx.from_flat_state(by_path))

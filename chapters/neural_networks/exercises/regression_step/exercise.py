@@ -118,7 +118,7 @@ EXERCISE = Exercise.from_folder(
             _trained,
             call=_take_steps,
             shown="three_steps",
-            rule="The check takes three steps with gradient descent and momentum, and adds no `jit` of its "
+            rule="The check takes three steps with an optimiser that has state, and adds no `jit` of its "
             "own. It compares what each step returned, and then the parameters.",
             jit=False,
             think="Each step returns the mean squared error and the gradient's length, and "
@@ -131,7 +131,7 @@ EXERCISE = Exercise.from_folder(
                 ),
                 Mistake(
                     partial(_trained, momentum=0),
-                    "The model changed, but the optimiser forgot its momentum between steps. Its state must "
+                    "The model changed, but the optimiser forgot its history between steps. Its state must "
                     "get out of `jit` too.",
                 ),
                 Mistake(

@@ -113,9 +113,10 @@ EXERCISE = Exercise.from_folder(
     level=3,
     task="""
         Return a copy of the NNX `model` in which only one part has been trained, by one step of plain
-        gradient descent with the learning rate `rate`. That part is the attribute `getattr(model, name)`. A
-        layer deeper inside the model may have the same name, and is not meant. The loss is the mean of all
-        the entries of `(model(xs) - ys) ** 2`, where both have the same shape.
+        gradient descent with the learning rate `rate`, which in Optax is `optax.sgd(rate)`. That part is the
+        attribute `getattr(model, name)`. A layer deeper inside the model may have the same name, and is not
+        meant. The loss is the mean of all the entries of `(model(xs) - ys) ** 2`, where both have the same
+        shape.
 
         Call the model once, with that part in training mode and everything else frozen, in evaluation mode.
         The part's running averages should move as usual. `model` may arrive in either mode. Its variables and
@@ -139,7 +140,8 @@ EXERCISE = Exercise.from_folder(
             shown="variables",
             rule="It is called under `jit`, where `name` is static.",
             jit=False,
-            think="Only the named part may change. Everything else, dropout included, must be in evaluation "
+            think="Only the named part may change, and each of its parameters by −`rate` times its gradient. "
+            "Everything else, dropout included, must be in evaluation "
             "mode, and the model must be called only once.",
             mistakes=[
                 Mistake(

@@ -145,6 +145,13 @@ EXERCISE = Exercise.from_folder(
                     "The loss is right, but the update used the sum of the gradients. Divide that too.",
                 ),
                 Mistake(
+                    lambda weights, *batch: (
+                        _step(weights, *batch) | {"model calls": 0, "updates": 0, "weights": weights}
+                    ),
+                    "The loss is right, but neither the model nor the optimiser has changed. Under `jax.jit` "
+                    "the step changes only copies of them, so compile it with `nnx.jit`.",
+                ),
+                Mistake(
                     lambda *args: _step(*args) | {"model calls": 0},
                     "The model's state has not moved on, so dropout would repeat its masks in every step. "
                     "Carry the model through the loop, and put its final state back with `nnx.update`.",

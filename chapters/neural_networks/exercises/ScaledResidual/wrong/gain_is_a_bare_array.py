@@ -1,4 +1,4 @@
-"""BrokenRule: only inside an `nnx.Param`"""
+"""BrokenRule: needs an `nnx.Param`"""
 
 import jax.numpy as jnp
 from flax import nnx

@@ -1,4 +1,4 @@
-"""WrongValues: forgot its momentum"""
+"""WrongValues: forgot its history"""
 
 import jax
 import optax
