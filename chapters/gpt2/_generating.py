@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from .._shared.arguments import as_count, is_traced
 from ..jit_tracing import bucket_size, pad_to_bucket
 from ..transformer import Transformer, forward
-from ..transformer._tokens import as_tokens
+from ..transformer._arguments import as_tokens, require_key
 from ..transformer.layers import apply_block, embed, unembed
 
 Cache = list[tuple[jax.Array, jax.Array]]
@@ -64,6 +64,7 @@ def generate(
             f"The text would be too long: {len(prompt):,} tokens and {steps:,} steps make {total:,}, "
             f"and this model has room for {len(model.positions):,}. Shorten the prompt or take fewer steps."
         )
+    require_key(key)
     if key is None and (temperature is not None or top_k is not None):
         raise ValueError("temperature and top_k apply only to sampling, so also give a key.")
     temperature = 1.0 if temperature is None else temperature

@@ -145,7 +145,7 @@ def plot_visible(masks: Mapping[str, Any], ax: Axes | None = None) -> Axes:
     for title, mask in masks.items():
         seen = np.asarray(mask)
         colours = np.where(seen, BLUE, _UNUSED)
-        panel = Panel(seen.astype(int), colours=colours, axis_names=names, caption="", show_indices=True)
+        panel = Panel(seen.astype(int), colours=colours, axis_names=names, caption="")
         rows.append([title, panel])
     return plot_arrays(*rows, ax=ax)
 

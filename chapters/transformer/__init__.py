@@ -9,7 +9,7 @@ import jax.numpy as jnp
 from numpy.typing import ArrayLike
 
 from .._shared.arguments import as_count
-from ._tokens import as_tokens
+from ._arguments import as_tokens, require_key, require_model
 from .layers import Attend, Params, Transformer, apply_block, embed, unembed
 
 __all__ = ["Transformer", "attention_maps", "forward", "init_transformer", "stack_blocks"]
@@ -23,6 +23,7 @@ def init_transformer(
     >>> init_transformer(jax.random.key(0), vocabulary=11, context=8, width=12, heads=3, layers=2)
     Transformer(vocabulary=11, context=8, width=12, heads=3, layers=2)
     """
+    require_key(key)
     given = dict(vocabulary=vocabulary, context=context, width=width, heads=heads, layers=layers)
     sizes = {name: as_count(name, size, least=1) for name, size in given.items()}
     if width % heads:
@@ -37,6 +38,7 @@ def stack_blocks(model: Transformer) -> Transformer:
     >>> stack_blocks(model).blocks["qkv"]["weight"].shape
     (2, 12, 36)
     """
+    require_model(model)
     if isinstance(model.blocks, dict):
         return model
     return dataclasses.replace(model, blocks=jax.tree.map(lambda *each: jnp.stack(each), *model.blocks))

@@ -153,11 +153,12 @@ def test_a_bad_prompt_is_refused(model, fn, tokens, cause):
         (dict(key=None, temperature=0.5), "also give a key"),
         (dict(temperature=-1), "temperature must be"),
         (dict(temperature=np.nan), "temperature must be"),
+        (dict(key=7), r"jax.random.key\(7\)"),
         (dict(top_k=0), "top_k must be at least 1"),
     ],
 )
 def test_a_bad_option_is_refused(model, options, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
         gpt2.generate(model, [1, 2], **dict(steps=3, key=jax.random.key(0)) | options)
 
 

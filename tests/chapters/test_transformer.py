@@ -172,3 +172,10 @@ def test_a_dict_is_not_taken_for_a_model(model):
 def test_bad_sizes_are_refused(changes, kind, words):
     with pytest.raises(kind, match=words):
         init_transformer(jax.random.key(0), **SIZES | changes)
+
+
+def test_a_seed_for_a_key_and_blocks_for_a_model_are_named():
+    with pytest.raises(TypeError, match=r"jax.random.key\(0\)"):
+        init_transformer(0, vocabulary=3, context=4, width=2, heads=1, layers=1)
+    with pytest.raises(TypeError, match="Expected a Transformer"):
+        stack_blocks([{}])

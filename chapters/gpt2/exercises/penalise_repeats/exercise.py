@@ -69,7 +69,8 @@ EXERCISE = Exercise.from_folder(
         Values(
             _repeat_cases,
             lambda logits, text, length, penalty: _penalised(logits, set(text[:length]), penalty),
-            think="Each token in `text[:length]` is penalised once, and every other logit stays as it is.",
+            think="Each token in `text[:length]` is penalised once, and every other logit stays as it is. "
+            'An index of −1 means the last token, even with `mode="drop"`.',
             mistakes=[
                 Mistake(
                     lambda logits, text, length, penalty: np.where(

@@ -35,7 +35,12 @@ def _nucleus_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (small := Case(logits=np.log([0.15, 0.05, 0.5, 0.1, 0.2]), p=np.float64(0.8)))
     alone = "Here the likeliest token has a probability of more than `p` by itself, so only it is kept."
     yield from (hard.vary(small, {"p": np.float64(p)}, alone) for p in (0.3, 1e-9))
-    yield hard.vary(small, {"p": np.float64(1)}, "Here `p` is 1, so every token is kept.")
+    every = (
+        "Here `p` is 1, so every token is kept, even if rounding leaves the last running sum just below 1."
+    )
+    # Which of these sums fall short depends on the device, and about a fifth do.
+    for logits in [small.args["logits"], *np.sin(np.arange(150.0)).reshape(30, 5)]:
+        yield hard.vary(small, {"logits": logits, "p": np.float64(1)}, every)
     yield from (_keeping(rng, 5, count, 3, way) for count in (2, 4, 5) for way in (0.01, 0.99))
     drawn = _keeping(rng, 5, 3, 3)
     far = "Here the logits are far from 0, as GPT-2's are. Their exponentials do not fit in float32."
@@ -57,7 +62,8 @@ EXERCISE = Exercise.from_folder(
         tokens from the likeliest down, and stops as soon as their probabilities add up to at least `p`.
         Return the probabilities that it would draw with, of shape (vocabulary,) and in the order of `logits`.
         The tokens that are kept share a total of 1, in their old proportions, and the others get 0. Any two
-        logits differ by at least 0.001. `p` is traced, above 0 and at most 1.
+        logits differ by at least 0.001. `p` is traced, above 0 and at most 1. Unless it is 1, it is never
+        within rounding error of one of the running sums.
     """,
     hints=[
         "The number of tokens to keep depends on the data, so make a mask. Take the probabilities 0.5, 0.2, "

@@ -55,8 +55,8 @@ EXERCISE = Exercise.from_folder(
         Values(
             _cases,
             _packed,
-            think="For the labels [7, 7, 2, −1], token 1 sees tokens 0 and 1, the others see only "
-            "themselves, and the positions are [0, 1, 0, 0].",
+            think="For the labels [0, 0, 2, −1], token 1 sees tokens 0 and 1, the others see only "
+            "themselves, and the positions are [0, 1, 0, 0]. Only −1 is padding: 0 is a label too.",
             mistakes=[
                 Mistake(
                     _padding_as_a_document,

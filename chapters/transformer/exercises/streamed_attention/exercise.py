@@ -84,7 +84,8 @@ EXERCISE = Exercise.from_folder(
             _attend,
             call=_from_arrays,
             shown="streamed_attention(queries, lambda i: (keys[i], values[i]), len(keys))",
-            think="For each query, one softmax runs over the keys of all the chunks together.",
+            think="For each query, one softmax runs over the keys of all the chunks together. Before the "
+            "first chunk Z is 0, so log Z is −∞.",
             mistakes=[
                 Mistake(
                     lambda *arrays: _each_chunk(*arrays).mean(axis=0),

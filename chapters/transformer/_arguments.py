@@ -1,4 +1,4 @@
-"""Check a sequence of tokens against a model, since JAX itself accepts any index."""
+"""Check a model's arguments: above all its tokens, since JAX itself accepts any index."""
 
 from typing import Any
 
@@ -9,10 +9,19 @@ from .._shared.precision import on_host
 from .layers import Transformer
 
 
-def as_tokens(model: Transformer, tokens: Any) -> Any:
-    """`tokens` as an int32 vector that fits the model: in NumPy, unless they are traced."""
+def require_model(model: Any) -> None:
     if not isinstance(model, Transformer):
         raise TypeError(f"Expected a Transformer as the first argument, got a {type(model).__name__}.")
+
+
+def require_key(key: Any) -> None:
+    if isinstance(key, int | np.integer):
+        raise TypeError(f"Expected a random key, got the number {key}. Use jax.random.key({key}).")
+
+
+def as_tokens(model: Transformer, tokens: Any) -> Any:
+    """`tokens` as an int32 vector that fits the model: in NumPy, unless they are traced."""
+    require_model(model)
     array = on_host(tokens)
     if array.dtype.kind in "USO":
         raise TypeError(
@@ -20,7 +29,10 @@ def as_tokens(model: Transformer, tokens: Any) -> Any:
             "To turn text into tokens, use `tokenizer.encode(text).ids`."
         )
     if array.ndim != 1:
-        raise ValueError(f"Expected one sequence of tokens, of shape (t,), got shape {array.shape}.")
+        raise ValueError(
+            f"Expected one sequence of tokens, of shape (t,), got shape {array.shape}. "
+            "For a batch, use `jax.vmap` with `in_axes=(None, 0)`."
+        )
     if not len(array):
         raise ValueError("The sequence of tokens is empty. The model needs at least one token.")
     if array.dtype.kind not in "iu":
