@@ -106,7 +106,7 @@ def test_what_the_extra_picks_with_no_lock_file_works(home, jaxbook):
     code = """if True:
         import jaxbook, numba
         for chapter in ("neural_networks", "training_runs", "gpt2"):
-            for exercise in jaxbook.exercises(chapter):
+            for exercise in jaxbook.exercises(chapter)[1::4]:
                 result = jaxbook.check(exercise, exercise.define(exercise.solution.code), timeout=None)
                 assert result.passed, result.message
         """

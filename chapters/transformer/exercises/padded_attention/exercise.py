@@ -89,7 +89,8 @@ EXERCISE = Exercise.from_folder(
             _cases,
             lambda queries, keys, values, real: _attend(queries, keys, values, _visible(real)),
             think="Query i sees key j if j ≤ i and both are real. So the padding sees no key, and its "
-            "rows must be 0. That is neither a mean of the values, nor the NaN of a softmax of nothing but −∞.",
+            "rows must be 0. That is neither a mean of the values, nor the NaN that comes from a "
+            "softmax of nothing but −∞.",
             mistakes=[
                 Mistake(
                     lambda q, k, v, real: _attend(q, k, v, np.outer(real, real)),
