@@ -31,12 +31,13 @@ def _hub_is_there() -> bool:
 
 
 def pytest_runtest_setup(item: pytest.Item) -> None:
-    chapter = next((each.name for each in CHAPTERS if each.filename == item.path.name), None)
+    chapter = next((each.name for each in CHAPTERS if each.stem in item.nodeid), None)
     if chapter:
-        importlib.import_module(f"jaxbook.chapters.{chapter}")  # In the kernel, its error would be only text.
+        importlib.import_module(f"jaxbook.chapters.{chapter}")  # A lesson would only print the error.
     if item.get_closest_marker("every_library"):
         require(*(module for modules in MODULES.values() for module in modules))
-    if (chapter == "gpt2" or item.get_closest_marker("hub")) and not _hub_is_there():
+    runs_gpt2 = chapter == "gpt2" and item.path.suffix == ".ipynb"
+    if (runs_gpt2 or item.get_closest_marker("hub")) and not _hub_is_there():
         pytest.skip(_HUB)
 
 

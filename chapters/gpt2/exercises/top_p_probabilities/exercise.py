@@ -35,12 +35,6 @@ def _nucleus_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield (small := Case(logits=np.log([0.15, 0.05, 0.5, 0.1, 0.2]), p=np.float64(0.8)))
     alone = "Here the likeliest token has a probability of more than `p` by itself, so only it is kept."
     yield from (hard.vary(small, {"p": np.float64(p)}, alone) for p in (0.3, 1e-9))
-    every = (
-        "Here `p` is 1, so every token is kept, even if rounding leaves the last running sum just below 1."
-    )
-    # Which of these sums fall short depends on the device, and about a fifth do.
-    for logits in [small.args["logits"], *np.sin(np.arange(150.0)).reshape(30, 5)]:
-        yield hard.vary(small, {"logits": logits, "p": np.float64(1)}, every)
     yield from (_keeping(rng, 5, count, 3, way) for count in (2, 4, 5) for way in (0.01, 0.99))
     drawn = _keeping(rng, 5, 3, 3)
     far = "Here the logits are far from 0, as GPT-2's are. Their exponentials do not fit in float32."
@@ -51,7 +45,15 @@ def _nucleus_cases(rng: np.random.Generator) -> Iterator[Case]:
         "Here the logits lie far apart, so the likeliest token has all the probability.",
     )
     yield _keeping(rng, 300, 270, 1)
-    yield from (hard.vary(_keeping(rng, 300, 2, 2), {"p": np.float64(1)}, "Here `p` is 1.") for _ in range(3))
+
+
+def _whole_cases(rng: np.random.Generator) -> Iterator[Case]:
+    """These stand apart, since rounding decides what a mistake gives here. About a fifth fall short of 1."""
+    for logits in [
+        *np.sin(np.arange(150.0)).reshape(30, 5),
+        *(_keeping(rng, 300, 2, 2).args["logits"] for _ in range(3)),
+    ]:
+        yield Case(logits=logits, p=np.float64(1))
 
 
 EXERCISE = Exercise.from_folder(
@@ -97,7 +99,12 @@ EXERCISE = Exercise.from_folder(
                     "past `p` is kept too.",
                 ),
             ],
-        )
+        ),
+        Values(
+            _whole_cases,
+            lambda logits, p: _softmax(logits),
+            think="Here `p` is 1, so every token is kept, even if rounding leaves the last sum just below 1.",
+        ),
     ],
     advice={
         Raised.matching(
