@@ -8,7 +8,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from .. import syntax
+from .. import syntax, versions
 from ..kind import Kind
 from ..report import Finding, finding
 from ..sites import Place, Site
@@ -36,6 +36,8 @@ class Recompilation(Detector):
             code = program.tracings[0].entry.f_code
             self._made[program.primitive, code].append((program, list(map(Site.of, request.frames))))
         elif not program and request.frames and request.inputs and request.name != "stage":
+            if any(map(versions.stages, versions.traces_below(request.trace))):
+                return  # It is part of a library's own jitted function, which is compiled whole.
             shapes = [shape for value in request.inputs if (shape := getattr(value, "shape", ()))]
             self._shapes[request.site, request.name].update(dict.fromkeys(shapes[:1]))
 
