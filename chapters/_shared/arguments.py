@@ -34,3 +34,17 @@ def count_rows(data: Any) -> int:
 def is_traced(tree: Any) -> bool:
     """Whether any leaf is a tracer, and so has no values to read."""
     return any(isinstance(leaf, jax.core.Tracer) for leaf in jax.tree.leaves(tree))
+
+
+def require_one_key(key: Any) -> None:
+    """Raise unless `key` is one random key, typed or in the older form."""
+    dtype = getattr(key, "dtype", None)
+    typed = dtype is not None and jax.dtypes.issubdtype(dtype, jax.dtypes.prng_key)
+    if not typed and not (dtype == np.uint32 and key.ndim > 0):
+        seed = key if isinstance(key, int | np.integer) else "seed"
+        raise TypeError(f"Expected a key, got {key!r}. Make one with jax.random.key({seed}).")
+    shape = key.shape if typed else key.shape[:-1]
+    if shape:
+        raise ValueError(
+            f"Expected one key, got an array of keys of shape {shape}. Use jax.vmap for several."
+        )

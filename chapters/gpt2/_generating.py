@@ -10,10 +10,10 @@ import jax.numpy as jnp
 from jax import lax
 from numpy.typing import ArrayLike
 
-from .._shared.arguments import as_count, is_traced
+from .._shared.arguments import as_count, is_traced, require_one_key
 from ..jit_tracing import bucket_size, pad_to_bucket
 from ..transformer import Transformer, forward
-from ..transformer._arguments import as_tokens, require_key
+from ..transformer._arguments import as_tokens
 from ..transformer.layers import apply_block, embed, unembed
 
 Cache = list[tuple[jax.Array, jax.Array]]
@@ -34,7 +34,7 @@ def logits(model: Transformer, tokens: ArrayLike) -> jax.Array:
     """
     checked = as_tokens(model, tokens)
     padded = pad_to_bucket(checked, smallest=16)[0][: len(model.positions)]
-    with jax.default_matmul_precision("highest"):  # A GPU's default would change the second decimal.
+    with jax.default_matmul_precision("highest"):  # A GPU's default keeps fewer digits.
         return forward(model, padded)[: len(checked)]
 
 
@@ -64,8 +64,9 @@ def generate(
             f"The text would be too long: {len(prompt):,} tokens and {steps:,} steps make {total:,}, "
             f"and this model has room for {len(model.positions):,}. Shorten the prompt or take fewer steps."
         )
-    require_key(key)
-    if key is None and (temperature is not None or top_k is not None):
+    if key is not None:
+        require_one_key(key)
+    elif temperature is not None or top_k is not None:
         raise ValueError("temperature and top_k apply only to sampling, so also give a key.")
     temperature = 1.0 if temperature is None else temperature
     if not is_traced(temperature):

@@ -14,6 +14,8 @@ from jaxbook.plots.canvas import arrow, box, canvas, chart, picture, write
 from jaxbook.plots.style import BESIDE, MUTED
 from jaxbook.plots.trees import Layout
 
+from . import _dotted
+
 
 def plot_images(images: Any, labels: Any, ax: Axes | None = None) -> Axes:
     """Images (n, height, width, 1) in one or two rows, each with its label."""
@@ -237,7 +239,3 @@ def plot_layouts(ax: Axes | None = None) -> Axes:
     for row, kind in enumerate(layouts):
         write(ax, 3.8, 1.1 + row, kind, 0.36, ha="right")
     return ax
-
-
-def _dotted(path: tuple[Any, ...]) -> str:
-    return ".".join(map(str, path))

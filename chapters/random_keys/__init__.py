@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 
-from .._shared.arguments import as_count
+from .._shared.arguments import as_count, require_one_key
 from .._shared.precision import unit_of
 
 __all__ = ["Estimate", "monte_carlo", "split_like"]
@@ -39,7 +39,7 @@ def monte_carlo(
     >>> print(f"{chance.mean:.2f} ± {chance.standard_error:.4f}")
     0.25 ± 0.0025
     """
-    _require_one_key(key)
+    require_one_key(key)
     n, batch_size = as_count("n", n, least=2), as_count("batch_size", batch_size, least=1)
     if n >= 2**31:
         raise ValueError(f"n must be below 2**31, got {n}.")
@@ -80,7 +80,7 @@ def split_like(key: jax.Array, tree: Any) -> Any:
     >>> jax.tree.map(jnp.shape, noise)
     {'b': (3,), 'w': (2, 3)}
     """
-    _require_one_key(key)
+    require_one_key(key)
     leaves, structure = jax.tree.flatten(tree)
     return jax.tree.unflatten(structure, list(jax.random.split(key, len(leaves))))
 
@@ -132,15 +132,3 @@ def _add(total: jax.Array, rest: jax.Array, term: jax.Array) -> tuple[jax.Array,
 def _root(x: jax.Array) -> jax.Array:
     """√x, with slope 0 at 0. An infinite slope would put NaN in the gradient of every other result."""
     return jnp.where(x == 0, 0, jnp.sqrt(jnp.where(x == 0, 1, x)))
-
-
-def _require_one_key(key: Any) -> None:
-    dtype = getattr(key, "dtype", None)
-    typed = dtype is not None and jax.dtypes.issubdtype(dtype, jax.dtypes.prng_key)
-    if not typed and not (dtype == jnp.uint32 and key.ndim > 0):
-        raise TypeError(f"Expected a key, got {key!r}. Make one with jax.random.key(seed).")
-    shape = key.shape if typed else key.shape[:-1]
-    if shape:
-        raise ValueError(
-            f"Expected one key, got an array of keys of shape {shape}. Use jax.vmap for several."
-        )

@@ -8,8 +8,8 @@ import jax
 import jax.numpy as jnp
 from numpy.typing import ArrayLike
 
-from .._shared.arguments import as_count
-from ._arguments import as_tokens, require_key, require_model
+from .._shared.arguments import as_count, require_one_key
+from ._arguments import as_tokens, require_model
 from .layers import Attend, Params, Transformer, apply_block, embed, unembed
 
 __all__ = ["Transformer", "attention_maps", "forward", "init_transformer", "stack_blocks"]
@@ -23,7 +23,7 @@ def init_transformer(
     >>> init_transformer(jax.random.key(0), vocabulary=11, context=8, width=12, heads=3, layers=2)
     Transformer(vocabulary=11, context=8, width=12, heads=3, layers=2)
     """
-    require_key(key)
+    require_one_key(key)
     given = dict(vocabulary=vocabulary, context=context, width=width, heads=heads, layers=layers)
     sizes = {name: as_count(name, size, least=1) for name, size in given.items()}
     if width % heads:

@@ -14,11 +14,6 @@ def require_model(model: Any) -> None:
         raise TypeError(f"Expected a Transformer as the first argument, got a {type(model).__name__}.")
 
 
-def require_key(key: Any) -> None:
-    if isinstance(key, int | np.integer):
-        raise TypeError(f"Expected a random key, got the number {key}. Use jax.random.key({key}).")
-
-
 def as_tokens(model: Transformer, tokens: Any) -> Any:
     """`tokens` as an int32 vector that fits the model: in NumPy, unless they are traced."""
     require_model(model)
